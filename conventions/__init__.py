@@ -1,0 +1,1 @@
+"""The store's conventions, agent skills and rule templates."""

@@ -1,0 +1,1 @@
+"""Shell wrappers and host configuration templates."""

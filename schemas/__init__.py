@@ -1,0 +1,1 @@
+"""JSON Schemas shared by every script."""

@@ -1,0 +1,1 @@
+"""What the command scripts share, one subpackage per concern."""

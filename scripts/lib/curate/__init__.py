@@ -1,0 +1,1 @@
+"""Plans, suggestions and the commands that keep memory tidy."""

@@ -1,0 +1,1 @@
+"""Anchors, and whether the code under them has changed."""

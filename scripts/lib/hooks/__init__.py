@@ -1,0 +1,1 @@
+"""What happens on each event of an agent host."""

@@ -1,0 +1,1 @@
+"""Wiring Moorings into agent hosts."""

@@ -1,0 +1,1 @@
+"""The disposable SQLite mirror of the store's files."""

@@ -1,0 +1,1 @@
+"""Ranking, and comparing a note with its neighbours."""

@@ -1,0 +1,1 @@
+"""Language handling that needs no store."""
