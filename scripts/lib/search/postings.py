@@ -9,10 +9,10 @@ if TYPE_CHECKING:
     from ..store.record import Record
 
 # Raise this when text is analysed differently: the index then rebuilds itself.
-VERSION = 1
+VERSION = 2
 
 SCHEMA = """
-CREATE VIRTUAL TABLE postings USING fts5(title, labels, body, extras, tokenize = "ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE postings USING fts5(title, labels, body, extras, tokenize = "ascii tokenchars '+#.'");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(postings, row);
 """
 
