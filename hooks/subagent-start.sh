@@ -1,0 +1,3 @@
+#!/bin/sh
+case $0 in */*) . "${0%/*}/moorings.sh" ;; *) . ./moorings.sh ;; esac
+hook subagent-start "$@"
