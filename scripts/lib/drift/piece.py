@@ -1,0 +1,66 @@
+"""What an anchor points at, and its fingerprint.
+
+A fingerprint reads `v1.ENGINE.FORM.TEXT`. FORM digests the normal form and decides freshness. TEXT digests
+the exact text and owes nothing to a parser, so untouched code stays fresh whatever an upgrade does to FORM.
+ENGINE says which parser made FORM, and so whether a difference in it can be trusted.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# Raise this with any change to a normal form. Stored fingerprints then count as another engine's.
+RECIPE = "v1"
+
+
+def digest(data: str | bytes) -> str:
+    from hashlib import sha256
+
+    return sha256(data.encode(errors="backslashreplace") if isinstance(data, str) else data).hexdigest()[:12]
+
+
+@cache
+def engine() -> str:
+    from importlib.util import find_spec
+
+    # The installed versions are in these folders' names; importlib.metadata takes 30 ms to say the same.
+    spec = find_spec("ast_grep_py")
+    packages = os.path.dirname(os.path.dirname(spec.origin)) if spec and spec.origin else os.curdir
+    parsers = ("ast_grep_py-", "markdown_it_py-")
+    versions = sorted(name for name in os.listdir(packages) if name.startswith(parsers))
+    return f"{RECIPE}.{digest(' '.join(versions))[:4]}"
+
+
+def text_digest(fingerprint: str) -> str:
+    return fingerprint.rpartition(".")[2]
+
+
+def form_digest(fingerprint: str) -> str:
+    return fingerprint.rpartition(".")[0].rpartition(".")[2]
+
+
+def is_foreign(fingerprint: str) -> bool:
+    return not fingerprint.startswith(engine() + ".")
+
+
+class Piece:
+    """A symbol, a file or a set of files. The normal form is worked out only if the text has changed."""
+
+    def __init__(self, text: str, line: int, normal_form: Callable[[], str]) -> None:
+        self.text = text
+        self.line = line
+        self.text_digest = digest(text)
+        self.form_digest = cache(lambda: digest(normal_form()))
+
+    def fingerprint(self) -> str:
+        return f"{engine()}.{self.form_digest()}.{self.text_digest}"
+
+    def matches(self, fingerprints: list[str]) -> bool:
+        if any(text_digest(known) == self.text_digest for known in fingerprints):
+            return True
+        return any(form_digest(known) == self.form_digest() for known in fingerprints)
