@@ -1,0 +1,39 @@
+"""The dispatcher: `moorings COMMAND` imports that one script and runs it."""
+
+from __future__ import annotations
+
+import gc
+import sys
+
+from . import __version__
+from .lib.cli.catalog import COMMANDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SERVERS = ("mcp", "ui")
+
+
+def load(name: str) -> Any:
+    return __import__(f"{__package__}.{name.replace('-', '_')}", fromlist=["main"]).main
+
+
+def main() -> None:
+    words, common = sys.argv[1:], []
+    while words and words[0].partition("=")[0] in ("--format", "--repo"):  # given before the command
+        taken = 1 if "=" in words[0] else 2
+        common, words = [*common, *words[:taken]], words[taken:]
+    if words and words[0] in COMMANDS:
+        if words[0] not in SERVERS:
+            gc.set_threshold(100_000)  # a short process gains nothing from collecting during imports
+        load(words[0])([*common, *words[1:]])
+        return
+    from .lib.cli.command import finish
+    from .lib.cli.overview import answer
+
+    finish(sys.argv[1:], lambda: answer(words, __version__, load))
+
+
+if __name__ == "__main__":
+    main()

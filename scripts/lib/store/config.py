@@ -1,0 +1,57 @@
+"""`config.yaml`. Its keys, their meanings and their defaults stand once, in `schemas/config.json`."""
+
+from __future__ import annotations
+
+import os
+
+from ..errors import MooringsError
+from .files import signature
+from .layout import FORMAT_VERSION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..index.database import Index
+
+
+def load_config(home: str, index: Index) -> dict[str, Any]:
+    import moorings.schemas
+
+    path = os.path.join(home, "config.yaml")
+    schema = os.path.join(os.path.dirname(moorings.schemas.__file__), "config.json")
+    config: dict[str, Any] = index.memo("config", signature(path, schema), lambda: _read(path, index))
+    if delay := os.environ.get("MOORINGS_COMMIT_DELAY"):
+        config["commit_delay"] = float(delay)
+    return config
+
+
+def _read(path: str, index: Index) -> dict[str, Any]:
+    from .validation import load_schema, validate
+
+    properties = load_schema("config")["properties"]
+    defaults = {key: rule["default"] for key, rule in properties.items() if "default" in rule}
+    if not os.path.exists(path):
+        return defaults
+    import yaml
+
+    try:
+        with open(path, "rb") as file:
+            settings = yaml.safe_load(file) or {}
+    except yaml.YAMLError as error:
+        cause = " ".join(str(error).split())
+        raise MooringsError(
+            "bad_config", f"{path} is not valid YAML: {cause}", "Correct that line."
+        ) from None
+    if (
+        isinstance(settings, dict)
+        and isinstance(found := settings.get("format"), int)
+        and found > FORMAT_VERSION
+    ):
+        raise MooringsError(
+            "newer_format",
+            f"This store has format {found}; this Moorings reads up to {FORMAT_VERSION}.",
+            "Upgrade Moorings.",
+        )
+    validate(index, "config", settings, path)
+    return {**defaults, **settings}

@@ -1,0 +1,21 @@
+"""The sizes past which input is refused."""
+
+from __future__ import annotations
+
+from ..errors import MooringsError
+
+RECORD_BYTES = 1 << 20
+HEADER_BYTES = 64 << 10
+HEADER_DEPTH = 32
+MESSAGE_BYTES = 16 << 20
+
+
+def describe(limit: int) -> str:
+    return f"{limit >> 20} MiB" if limit >= 1 << 20 else f"{limit >> 10} KiB"
+
+
+def refuse_over(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise MooringsError(
+            "too_large", f"{what} is over the limit of {describe(limit)}.", "Shorten it, or split it up."
+        )

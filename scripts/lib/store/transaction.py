@@ -1,0 +1,172 @@
+"""The one path by which the store changes."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ..errors import MooringsError
+from ..text.dates import timestamp
+from . import files, journal, limits
+from .layout import LISTING, is_archive_path, is_record_path, vault_of
+from .listing import folder_line, link_target, note_line
+from .lock import Lock
+from .parsing import parse_record
+from .secrets import mask, masked
+from .skeleton import add_skeleton
+from .trailing import schedule_commit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..memory import Memory
+    from .layout import Scope
+    from .record import Record
+
+
+class Transaction:
+    """`with memory.transaction("capture") as tx:` holds the write lock, and carries out on leaving.
+
+    Nothing happens if the block raises, puts nothing, or is a dry run. Afterwards `change` is the id to undo.
+    `notes.write` has the operations on records; `put` and `put_file` are what those rest on.
+    """
+
+    def __init__(self, memory: Memory, action: str, subject: str = "", *, dry_run: bool = False) -> None:
+        self.memory = memory
+        self.action = action
+        self.subject = subject
+        self.dry_run = dry_run
+        self.undoes: str | None = None
+        self.change: str | None = None
+        self.masked: list[str] = []
+        self.entries: dict[str, dict[str, Any]] = {}
+        self.records: dict[tuple[Scope, str], Record | None] = {}
+        self.scopes: set[Scope] = set()
+        self._checked_folders: set[str] = set()
+        self._lock = Lock(memory.home, "write", memory.patience)
+
+    def __enter__(self) -> Transaction:
+        if not self.dry_run:
+            self._lock.__enter__()
+            try:
+                if journal.recover(self.memory.home):
+                    self.memory.index.scanned.clear()
+                self.memory.index.catch_up()
+            except BaseException:
+                self._lock.__exit__()
+                raise
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if self.dry_run:
+            return
+        try:
+            if failure is None and self.entries:
+                self._carry_out()
+        finally:
+            self._lock.__exit__()
+        if self.change:
+            schedule_commit(self.memory.home, self.memory.config["commit_delay"])
+
+    def mask(self, text: str) -> str:
+        """Text without its secrets; the kinds found are reported to the caller through `masked`."""
+        safe, kinds = mask(text)
+        self.masked += [kind for kind in dict.fromkeys(kinds) if kind not in self.masked]
+        return safe
+
+    def read(self, path: str) -> str | None:
+        """A file as it will be after what this transaction has put so far."""
+        entry = self.entries.get(self._key(path))
+        return entry["after"] if entry else files.read_exact(path)
+
+    def exists(self, path: str) -> bool:
+        entry = self.entries.get(self._key(path))
+        return entry["after"] is not None if entry else os.path.lexists(path)
+
+    def put(
+        self, scope: Scope, relpath: str, text: str | None, record: Record | None = None
+    ) -> Record | None:
+        """Write a file of a scope, or remove it when `text` is None. Returns it as a record if it is one.
+
+        Pass `record` when it is known to be what `text` parses to, which saves loading the YAML parser.
+        """
+        path = scope.path(relpath)
+        safe = self._put(path, text, scope.folder)
+        self.scopes.add(scope)
+        entry = self.entries.get(self._key(path))
+        if entry is not None:
+            entry["scope"] = [scope.key, scope.name]
+        if not is_record_path(relpath):
+            return None
+        if safe is not None:
+            limits.refuse_over(len(files.encode(safe)), limits.RECORD_BYTES, "The record")
+            if record is None or safe != text:
+                record = parse_record(scope, relpath, safe)
+            record.hash = files.digest(safe)
+        if entry is not None and record is not None:
+            entry["id"] = record.id
+        self.records[scope, relpath] = None if safe is None else record
+        self.subject = self.subject or relpath.rpartition("/")[2][:-3]
+        return self.records[scope, relpath]
+
+    def put_file(self, path: str, text: str | None, *, undoable: bool = True) -> None:
+        """Write or remove a file of the store that is not a record. `undo` skips one that is not undoable."""
+        self._put(path, text, self.memory.home)
+        if not undoable and (entry := self.entries.get(self._key(path))):
+            entry["undoable"] = False
+
+    def _key(self, path: str) -> str:
+        return path.removeprefix(self.memory.home + os.sep)
+
+    def _put(self, path: str, text: str | None, boundary: str) -> str | None:
+        folder = os.path.dirname(path)
+        if os.path.islink(path) or not (folder in self._checked_folders or files.is_within(folder, boundary)):
+            raise MooringsError(
+                "outside_store", f"{path} leads out of the store.", "Remove the symbolic link or `..` in it."
+            )
+        self._checked_folders.add(folder)
+        key = self._key(path)
+        entry = self.entries.get(key)
+        if entry is None:
+            before = files.read_exact(path)
+            was = None if before is None else files.digest(before)
+            entry = {"path": key, "before": before and masked(before), "was": was}
+        safe = entry["after"] = text and self.mask(text)
+        if entry["was"] == (None if safe is None else files.digest(safe)):
+            self.entries.pop(key, None)
+        else:
+            self.entries[key] = entry
+        return safe
+
+    def _carry_out(self) -> None:
+        memory = self.memory
+        add_skeleton(self)
+        change = {
+            "id": f"{time.time_ns() // 1000:013x}",
+            "at": timestamp(),
+            "action": self.action,
+            "subject": masked(self.subject),
+            "project": memory.project.key if memory.project else None,
+            "origin": memory.origin,
+            "session": memory.session,
+            "undoes": self.undoes,
+            "files": list(self.entries.values()),
+            "listings": self._listings(),
+        }
+        journal.carry_out(memory.home, change)
+        self.change = str(change["id"])
+        memory.index.record_writes(self.records)
+
+    def _listings(self) -> dict[str, dict[str, str | None]]:
+        listings: dict[str, dict[str, str | None]] = {}
+        for (scope, relpath), record in self.records.items():
+            # The team scope has no generated index, so that branches merge without conflict.
+            if not relpath.startswith("notes/") or is_archive_path(relpath) or not vault_of(scope.key):
+                continue
+            folder, _, name = f"{scope.key}/{relpath}".rpartition("/")
+            listings.setdefault(folder, {})[link_target(name)] = record and note_line(record)
+            while record and folder != f"{scope.key}/notes":
+                folder, _, name = folder.rpartition("/")
+                listings.setdefault(folder, {})[f"{link_target(name)}/{LISTING}"] = folder_line(name)
+        return listings
