@@ -20,7 +20,8 @@ def load(name: str) -> Any:
 
 
 def main() -> None:
-    words, common = sys.argv[1:], []
+    words = sys.argv[1:]
+    common: list[str] = []
     while words and words[0].partition("=")[0] in ("--format", "--repo"):  # given before the command
         taken = 1 if "=" in words[0] else 2
         common, words = [*common, *words[:taken]], words[taken:]

@@ -59,7 +59,7 @@ class Memory:
         self._scopes: dict[str, Scope] = {}
 
     def attempt(self, action: Callable[[Memory], T]) -> T:
-        """Run a request and close the index. A damaged index is rebuilt; disk trouble becomes a MooringsError."""
+        """Run a request and close the index. A damaged index is rebuilt; disk trouble gets a message."""
         try:
             try:
                 return action(self)
@@ -120,7 +120,7 @@ class Memory:
 
     @cached_property
     def repo(self) -> Scope | None:
-        return self.project and layout.repo_scope(self.home, self.project.key)
+        return layout.repo_scope(self.home, self.project.key) if self.project else None
 
     @cached_property
     def branch(self) -> Scope | None:
@@ -134,7 +134,7 @@ class Memory:
 
     @cached_property
     def team(self) -> Scope | None:
-        scope = self.project and layout.team_scope(self.home, self.project.root)
+        scope = layout.team_scope(self.home, self.project.root) if self.project else None
         if scope is None or not os.path.isdir(scope.folder) or os.path.islink(scope.folder):
             return None
         return None if scope.folder == os.path.realpath(self.home) else scope
@@ -218,8 +218,9 @@ class Memory:
     def load(self, rowids: Sequence[int]) -> list[Record]:
         """The records of rows chosen with `where`, in the order given."""
         rows = self.index.db.execute(
-            f"""SELECT r.rowid, r.scope, r.folder, r.file, r.hash, c.meta, c.problems, c.body FROM records AS r
-            JOIN contents AS c ON c.record = r.rowid WHERE r.rowid IN ({", ".join(map(str, rowids))})"""
+            f"""SELECT r.rowid, r.scope, r.folder, r.file, r.hash, c.meta, c.problems, c.body
+            FROM records AS r JOIN contents AS c ON c.record = r.rowid
+            WHERE r.rowid IN ({", ".join(map(str, rowids))})"""
         ).fetchall()
         superseded = self.superseded() if any(row[2].startswith("notes") for row in rows) else set()
         found = {}

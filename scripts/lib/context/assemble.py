@@ -173,7 +173,8 @@ def _ranked(memory: Memory, most: int) -> tuple[list[int], list[int]]:
     # A correction is usually the newest note, however modest its importance.
     lasting = f"r.type NOT IN {SNAPSHOT_TYPES}"
     newest = db.execute(
-        f"SELECT r.rowid FROM records AS r INDEXED BY records_by_date WHERE {clause} AND {lasting} ORDER BY {NEWEST} LIMIT ?",
+        f"""SELECT r.rowid FROM records AS r INDEXED BY records_by_date
+        WHERE {clause} AND {lasting} ORDER BY {NEWEST} LIMIT ?""",
         (*parameters, NEWEST_SHOWN),
     )
     leading = [rowid for _, rowid in sorted(first, reverse=True)] + [row[0] for row in newest]

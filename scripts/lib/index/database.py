@@ -56,8 +56,8 @@ class Index:
     """Use as `with index:` around statements that change the database.
 
     `scanned` holds the (scope key, collection, archives too) that were compared with the disk; a server that
-    knows nothing changed may keep it between requests. With a `deadline` (of `time.monotonic`), indexing stops
-    there and sets `incomplete`.
+    knows nothing changed may keep it between requests. With a `deadline` (of `time.monotonic`), indexing
+    stops there and sets `incomplete`.
     """
 
     def __init__(self, home: str, patience: float, progress: Callable[[str, int, int], None]) -> None:

@@ -95,7 +95,8 @@ def mirror_writes(db: sqlite3.Connection, records: dict[tuple[Scope, str], Recor
 
 def _adjust_folder(db: sqlite3.Connection, scope_key: str, folder: str, difference: int) -> None:
     db.execute(
-        "INSERT INTO folders VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET stamps = (stamps + excluded.stamps) % ?",
+        "INSERT INTO folders VALUES (?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET stamps = (stamps + excluded.stamps) % ?",
         (scope_key, folder, difference % MODULUS, MODULUS),
     )
 

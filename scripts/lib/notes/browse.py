@@ -44,7 +44,8 @@ def counts(memory: Memory, chosen: Filter, by: str) -> dict[str, int]:
         if by == "tag"
         else "records AS r"
     )
-    sql = f"SELECT {column}, count(*) FROM {source} WHERE {clause} AND {column} != '' GROUP BY 1 ORDER BY 2 DESC, 1"
+    sql = f"""SELECT {column}, count(*) FROM {source} WHERE {clause} AND {column} != ''
+        GROUP BY 1 ORDER BY 2 DESC, 1"""
     return dict(memory.index.db.execute(sql, parameters))
 
 

@@ -24,7 +24,7 @@ WIDTH = {"branch": 0, "repo": 1, "team": 2, "user": 3}
 
 
 class Outcome:
-    """`status` is created, updated, unchanged or held. When held, `record` is the twin that is already there."""
+    """`status` is created, updated, unchanged or held. When held, `record` is the existing twin."""
 
     def __init__(
         self, status: str, record: Record, similar: Sequence[Match] = (), found: Sequence[str] = ()
@@ -98,7 +98,7 @@ def capture(
     force: bool = False,
     auto_anchor: bool = True,
 ) -> Outcome:
-    """Classify, anchor, check for duplicates and write. `meta` holds header keys such as type, title and tags."""
+    """Classify, anchor, check for duplicates and write. `meta` holds header keys, such as type."""
     memory = tx.memory
     body = write.clean_text(tx, _required(text))
     meta = {key: value for key, value in (meta or {}).items() if value not in (None, "")}
@@ -177,7 +177,7 @@ def stamp_all(memory: Memory, scope: Scope, specs: Sequence[str]) -> list[dict[s
 def _anchors(
     memory: Memory, body: str, scope: Scope, specs: Sequence[str], automatic: bool
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """The note's anchors, and which of them were found in its text. Anchors that are given are taken as all."""
+    """The note's anchors, and those found in its text, which is searched only when none is given."""
     if specs:
         return stamp_all(memory, scope, specs), []
     if not automatic or scope.kind == "user" or not memory.config["auto_anchor"]:
@@ -233,9 +233,10 @@ def _repeated(
     explicit: dict[str, Any],
     found: list[str],
 ) -> Outcome:
-    """An exact repeat adds no note, but what was newly asked for is not dropped. It never confirms an anchor."""
+    """An exact repeat adds no note and confirms no anchor, but what is newly asked for is kept."""
     known = {anchor["target"] for anchor in twin.anchors}.union(found)
-    changes = {key: draft.meta[key] for key in ("importance", "pinned", "due") if key in explicit}
+    settings = ("importance", "pinned", "due")
+    changes: dict[str, Any] = {key: draft.meta[key] for key in settings if key in explicit}
     if twin.scope.kind != "user" and (added := [a for a in draft.anchors if a["target"] not in known]):
         changes["anchors"] = twin.anchors + added
     if set(draft.tags) - set(twin.tags):

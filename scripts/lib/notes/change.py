@@ -96,7 +96,7 @@ def _anchors(
 
 
 def restore(tx: Transaction, record: Record) -> Record:
-    """Make a record current again, whether it was archived, superseded, closed or left in a finished branch."""
+    """Make a record current again, be it archived, superseded, closed or in a finished branch."""
     memory = tx.memory
     naming = "r.rowid IN (SELECT record FROM links WHERE kind = 'supersedes' AND target = ?)"
     successors = memory.select(Filter(collections=["notes"], sql=naming, parameters=[record.id]))

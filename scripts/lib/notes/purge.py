@@ -80,6 +80,6 @@ def _left_in_git(home: str, record: Record, paths: set[str]) -> str:
     if not commits:
         return "git history holds no copy of it."
     return (
-        f"git history in {folder} still holds it, in {len(commits)} commit(s), as does any remote it was synced to;"
-        " `git filter-repo` can remove it there."
+        f"git history in {folder} still holds it, in {len(commits)} commit(s),"
+        " as does any remote it was synced to; `git filter-repo` can remove it there."
     )

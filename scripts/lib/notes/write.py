@@ -38,7 +38,7 @@ def clean_text(tx: Transaction, text: str) -> str:
 def compose(
     tx: Transaction, scope: Scope, collection: str, meta: dict[str, Any], body: str, topic: str | None = None
 ) -> Record:
-    """A valid record that is not written yet. Its id, dates, title and description are supplied if missing."""
+    """A valid record that is not written yet. A missing id, date, title or description is supplied."""
     now = timestamp()
     given = _checked(tx, {key: value for key, value in meta.items() if value is not None})
     header = {"id": new_id(), "created": given.get("updated", now), **given}

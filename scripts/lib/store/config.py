@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ..errors import MooringsError
+from ..shipped import shipped_path
 from .files import signature
 from .layout import FORMAT_VERSION
 
@@ -16,10 +17,8 @@ if TYPE_CHECKING:
 
 
 def load_config(home: str, index: Index) -> dict[str, Any]:
-    import moorings.schemas
-
     path = os.path.join(home, "config.yaml")
-    schema = os.path.join(os.path.dirname(moorings.schemas.__file__), "config.json")
+    schema = shipped_path("schemas", "config.json")
     config: dict[str, Any] = index.memo("config", signature(path, schema), lambda: _read(path, index))
     if delay := os.environ.get("MOORINGS_COMMIT_DELAY"):
         config["commit_delay"] = float(delay)

@@ -94,7 +94,7 @@ def _comments(entry: str) -> list[str]:
     if "#" not in entry:
         return []
     try:
-        scalars = [t for t in yaml.scan(entry, yaml.BaseLoader) if isinstance(t, yaml.ScalarToken)]
+        scalars: list[Any] = [t for t in yaml.scan(entry, yaml.BaseLoader) if isinstance(t, yaml.ScalarToken)]
     except yaml.YAMLError:
         return []
     for token in reversed(scalars):

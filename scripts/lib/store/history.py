@@ -32,6 +32,7 @@ def history(memory: Memory, record: Record | None = None, limit: int = 20) -> li
     """The newest commits of this project and the user scope, or those of one record through its moves."""
     run_git(os.sep, "--version")
     commit_all(memory.home, memory.vaults, memory.patience)
+    sources: list[tuple[str, str | None]]
     if record is None:
         sources = [(os.path.join(memory.home, vault), None) for vault in memory.vaults]
     else:

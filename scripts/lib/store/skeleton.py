@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..shipped import shipped_path
 from .files import read_exact
 from .layout import FORMAT_VERSION, MANIFEST, manifest_text, read_manifest, vault_of
 
@@ -35,10 +36,7 @@ def add_store_files(tx: Transaction) -> None:
         os.chmod(home, 0o700)
         tx.put_file(config, CONFIG_TEXT, undoable=False)
     if not tx.exists(guide := os.path.join(home, "CONVENTIONS.md")):
-        import moorings.conventions
-
-        shipped = os.path.join(os.path.dirname(moorings.conventions.__file__), "CONVENTIONS.md")
-        tx.put_file(guide, read_exact(shipped), undoable=False)
+        tx.put_file(guide, read_exact(shipped_path("conventions", "CONVENTIONS.md")), undoable=False)
 
 
 def add_project_files(tx: Transaction) -> None:

@@ -165,7 +165,7 @@ class Transaction:
             if not relpath.startswith("notes/") or is_archive_path(relpath) or not vault_of(scope.key):
                 continue
             folder, _, name = f"{scope.key}/{relpath}".rpartition("/")
-            listings.setdefault(folder, {})[link_target(name)] = record and note_line(record)
+            listings.setdefault(folder, {})[link_target(name)] = note_line(record) if record else None
             while record and folder != f"{scope.key}/notes":
                 folder, _, name = folder.rpartition("/")
                 listings.setdefault(folder, {})[f"{link_target(name)}/{LISTING}"] = folder_line(name)

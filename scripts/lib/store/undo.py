@@ -30,12 +30,15 @@ def find_change(memory: Memory, reference: str | None) -> Change:
             continue
         if change["undoes"]:
             undone.add(change["undoes"])
-        elif change["project"] == project and change["origin"] != "hook":
-            if change["action"] == "purge" or any(entry.get("undoable", True) for entry in change["files"]):
-                return change
+        elif change["project"] == project and change["origin"] != "hook" and not _is_housekeeping(change):
+            return change
     raise MooringsError(
         "nothing_to_undo", "There is no change to undo here.", "`moorings history` lists the changes."
     )
+
+
+def _is_housekeeping(change: Change) -> bool:
+    return change["action"] != "purge" and not any(entry.get("undoable", True) for entry in change["files"])
 
 
 def undo(tx: Transaction, change: Change) -> None:

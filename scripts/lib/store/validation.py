@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import json
 import marshal
-import os
 import sys
 
 from ..errors import MooringsError
+from ..shipped import shipped_path
 from .files import read_exact, signature
 
 TYPE_CHECKING = False
@@ -74,9 +74,7 @@ def load_schema(name: str) -> dict[str, Any]:
 
 
 def _path(name: str) -> str:
-    import moorings.schemas
-
-    return os.path.join(os.path.dirname(moorings.schemas.__file__), f"{name}.json")
+    return shipped_path("schemas", f"{name}.json")
 
 
 def _compile(name: str) -> bytes:
