@@ -10,6 +10,7 @@ from zlib import crc32
 
 from ..search import postings
 from ..store.files import remove
+from .scan import survey
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,9 +56,9 @@ def is_busy(error: sqlite3.Error) -> bool:
 class Index:
     """Use as `with index:` around statements that change the database.
 
-    `scanned` holds the (scope key, collection, archives too) that were compared with the disk; a server that
-    knows nothing changed may keep it between requests. With a `deadline` (of `time.monotonic`), indexing
-    stops there and sets `incomplete`.
+    `scanned` holds the (scope key, collection, archives too) that were compared with the disk, which `survey`
+    looks at; a server's watcher replaces that with a quicker one. With a `deadline` (of `time.monotonic`),
+    indexing stops there and sets `incomplete`.
     """
 
     def __init__(self, home: str, patience: float, progress: Callable[[str, int, int], None]) -> None:
@@ -65,6 +66,7 @@ class Index:
         self.path = os.path.join(home, ".cache", "index.db")
         self.patience = patience
         self.scanned: set[tuple[str, str, bool]] = set()
+        self.survey: Callable[[Scope, str], tuple[int, list[str]]] = survey
         self.deadline: float | None = None
         self.incomplete = False
         self.progress = progress

@@ -58,6 +58,12 @@ def look_at(scope: Scope, folder: str) -> tuple[list[bytes], list[os.stat_result
     return names, statuses, [path for path in paths if holds_records(path) and path.isprintable()]
 
 
+def survey(scope: Scope, folder: str) -> tuple[int, list[str]]:
+    """A folder's stamp and its subfolders."""
+    names, statuses, subfolders = look_at(scope, folder)
+    return stamp_of(names, statuses), subfolders
+
+
 def refresh(index: Index, scopes: Iterable[Scope], collections: Iterable[str], *, archives: bool) -> None:
     """Bring the index in line with the files, once for each part that is asked for."""
     differing: list[tuple[Scope, str]] = []
@@ -79,9 +85,9 @@ def _differing_folders(index: Index, scope: Scope, collections: list[str], archi
     differing = []
     folders = list(collections)
     for folder in folders:
-        names, statuses, subfolders = look_at(scope, folder)
+        stamp, subfolders = index.survey(scope, folder)
         folders += [path for path in subfolders if archives or not is_archive_path(path)]
-        if stamp_of(names, statuses) != known.pop(folder, 0):
+        if stamp != known.pop(folder, 0):
             differing.append(folder)
     for folder in known:
         if folder.partition("/")[0] in collections and (archives or not is_archive_path(folder)):
