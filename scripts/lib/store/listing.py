@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from .frontmatter import unix_lines
-from .layout import LISTING
+from .layout import LISTING, is_archive_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from .layout import Scope
     from .record import Record
 
 NOTES_HEADING = "## Notes"
 FOLDERS_HEADING = "## Subdirectories"
 TEXT_ESCAPES = str.maketrans({c: f"\\{c}" for c in "\\[]<>"} | {chr(c): "" for c in (*range(32), 127)})
-TARGET_ESCAPES = {c: f"%{ord(c):02X}" for c in "% ()<>#?\n\r"}
+TARGET_ESCAPES = {ord(c): f"%{ord(c):02X}" for c in "% ()<>#?\n\r"}
 
 
 def link_target(name: str) -> str:
-    return name.translate(str.maketrans(TARGET_ESCAPES))
+    return name.translate(TARGET_ESCAPES)
 
 
 def note_line(record: Record) -> str:
@@ -28,6 +31,23 @@ def note_line(record: Record) -> str:
 
 def folder_line(name: str) -> str:
     return f"- [{name.translate(TEXT_ESCAPES)}/]({link_target(name)}/{LISTING})"
+
+
+def listing_entries(
+    records: Mapping[tuple[Scope, str], Record | None],
+) -> dict[tuple[Scope, str], dict[str, str | None]]:
+    """For each folder, the lines that these notes need in its listing; None for a note that is gone."""
+    listings: dict[tuple[Scope, str], dict[str, str | None]] = {}
+    for (scope, relpath), record in records.items():
+        # The team scope has no generated index, so that branches merge without conflict.
+        if not relpath.startswith("notes/") or is_archive_path(relpath) or scope.kind == "team":
+            continue
+        folder, _, name = relpath.rpartition("/")
+        listings.setdefault((scope, folder), {})[link_target(name)] = note_line(record) if record else None
+        while record and folder != "notes":
+            folder, _, name = folder.rpartition("/")
+            listings.setdefault((scope, folder), {})[f"{link_target(name)}/{LISTING}"] = folder_line(name)
+    return listings
 
 
 def target_of(line: str) -> str | None:

@@ -8,8 +8,8 @@ import time
 from ..errors import MooringsError
 from ..text.dates import timestamp
 from . import files, journal, limits
-from .layout import LISTING, is_archive_path, is_record_path, vault_of
-from .listing import folder_line, link_target, note_line
+from .layout import is_record_path
+from .listing import listing_entries
 from .lock import Lock
 from .parsing import parse_record
 from .secrets import mask, masked
@@ -152,21 +152,11 @@ class Transaction:
             "session": memory.session,
             "undoes": self.undoes,
             "files": list(self.entries.values()),
-            "listings": self._listings(),
+            "listings": {
+                f"{scope.key}/{folder}": lines
+                for (scope, folder), lines in listing_entries(self.records).items()
+            },
         }
         journal.carry_out(memory.home, change)
         self.change = str(change["id"])
         memory.index.record_writes(self.records)
-
-    def _listings(self) -> dict[str, dict[str, str | None]]:
-        listings: dict[str, dict[str, str | None]] = {}
-        for (scope, relpath), record in self.records.items():
-            # The team scope has no generated index, so that branches merge without conflict.
-            if not relpath.startswith("notes/") or is_archive_path(relpath) or not vault_of(scope.key):
-                continue
-            folder, _, name = f"{scope.key}/{relpath}".rpartition("/")
-            listings.setdefault(folder, {})[link_target(name)] = note_line(record) if record else None
-            while record and folder != f"{scope.key}/notes":
-                folder, _, name = folder.rpartition("/")
-                listings.setdefault(folder, {})[f"{link_target(name)}/{LISTING}"] = folder_line(name)
-        return listings
