@@ -124,7 +124,11 @@ def capture(
             return _repeated(tx, twin, draft, replaced, explicit=meta, found=found)
     from ..search.duplicates import similar
 
-    matches = [match for match in similar(memory, draft) if match.record.id not in {r.id for r in replaced}]
+    matches = [
+        match
+        for match in similar(memory, draft, tx.records.values())
+        if match.record.id not in {r.id for r in replaced}
+    ]
     held = [match for match in matches if match.holds and WIDTH[match.record.scope.kind] >= floor]
     if held and not force and not replaced:
         return Outcome("held", held[0].record, matches)

@@ -7,6 +7,7 @@ import os
 from typing import TYPE_CHECKING
 
 from ..project.git import GitUnavailable
+from ..search import vector_cache
 from ..store import files, journal
 from ..store.commits import vault_git
 from ..store.layout import vault_of
@@ -31,6 +32,7 @@ def purge(memory: Memory, record: Record) -> str:
             _scrub_audit_logs(home, record)
             # Deleted rows linger in a database's free pages; a new one has none.
             memory.index.discard()
+            vector_cache.forget(home, record.id)
     return _left_in_git(home, record, paths)
 
 
