@@ -1,0 +1,71 @@
+"""How plans and their outcomes read in compact format."""
+
+from __future__ import annotations
+
+from difflib import unified_diff
+from textwrap import indent
+from typing import Any
+
+from ..text.titles import one_line
+from .plans import Operation, Plan, Proposal
+
+
+def plan_text(plan: Plan) -> str:
+    """Each proposal with the records that it concerns, then how to carry the plan out."""
+    if not plan["proposals"]:
+        return ""
+    kind = plan["kind"]
+    closing = (
+        f"Nothing was changed. Save the plan with `moorings {kind} --format json > plan.json`, "
+        "edit it if you like, then `moorings apply plan.json`."
+    )
+    if any(item.get("decision") == "pending" for item in plan["proposals"]):
+        closing += " A pending proposal is applied only once accepted, or named with --only ID."
+    return "\n\n".join([*map(_proposal_text, plan["proposals"]), closing])
+
+
+def outcome_text(outcome: dict[str, Any]) -> str:
+    verb = "would apply" if outcome.get("dry_run") else "applied"
+    lines = []
+    for item in outcome["applied"]:
+        lines.append(f"{verb} {item['id']}: {item['title']}".removesuffix(": "))
+        lines += [f"  {r['op']} {r.get('id', '')} {r.get('title', '')}".rstrip() for r in item["results"]]
+    for item in outcome["skipped"]:
+        lines.append(f"skipped {item['id']} ({item['decision']}): {item['title']}".removesuffix(": "))
+        if item["feedback"]:
+            lines.append(indent(f"feedback: {item['feedback']}", "  "))
+    for file in outcome.get("files", ()):
+        before, after = ((file[side] or "").splitlines() for side in ("before", "after"))
+        lines += unified_diff(before, after, file["from"] or "(new)", file["path"], lineterm="", n=1)
+    if outcome.get("dry_run"):
+        lines.append("dry run: nothing was written")
+    elif outcome["status"] == "unchanged":
+        lines.append("Nothing changed.")
+    return "\n".join(lines)
+
+
+def _proposal_text(item: Proposal) -> str:
+    state = ", ".join(filter(None, (item["priority"], item.get("decision"))))
+    lines = [item["reason"], f"do: {'; '.join(map(_step_text, item['operations'])) or 'nothing'}"]
+    for record in item["records"]:
+        kind = record["type"] if record["collection"] == "notes" else record["collection"]
+        facts = (
+            f"hash {record['hash']}, {kind}, {record['scope']}, {record['updated']}, {record['freshness']}"
+        )
+        text = one_line(record["text"])
+        title = "" if text.startswith(record["title"].rstrip("…")) else f"{record['title']}: "
+        lines.append(f"- {record['id']} ({facts}) {title}{text}")
+        lines += [
+            indent(diff, "    ") for diff in item.get("evidence", {}).get("diffs", {}).get(record["id"], ())
+        ]
+    return f"## {item['id']} [{state}] {item['title']}\n" + "\n".join(lines)
+
+
+def _step_text(step: Operation) -> str:
+    words = [step["op"], step.get("id", "")]
+    words += [f"{key}={step[key]}" for key in ("kind", "type", "topic", "scope") if key in step]
+    if "by" in step:
+        words.append(f"by {step['by']['id']}")
+    if "from" in step:
+        words.append(f"from {', '.join(source['id'] for source in step['from'])}")
+    return " ".join(filter(None, words))
