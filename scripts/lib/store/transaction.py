@@ -38,6 +38,7 @@ class Transaction:
         self.subject = subject
         self.dry_run = dry_run
         self.undoes: str | None = None
+        self.part_of: str | None = None  # the change that this one continues; `undo` takes them back together
         self.change: str | None = None
         self.masked: list[str] = []
         self.entries: dict[str, dict[str, Any]] = {}
@@ -68,6 +69,11 @@ class Transaction:
             self._lock.__exit__()
         if self.change:
             schedule_commit(self.memory.home, self.memory.config["commit_delay"])
+
+    def release(self) -> None:
+        """Let go of what was written, once it is carried out."""
+        self.entries.clear()
+        self.records.clear()
 
     def mask(self, text: str) -> str:
         """Text without its secrets; the kinds found are reported to the caller through `masked`."""
@@ -151,6 +157,7 @@ class Transaction:
             "origin": memory.origin,
             "session": memory.session,
             "undoes": self.undoes,
+            "part_of": self.part_of,
             "files": list(self.entries.values()),
             "listings": {
                 f"{scope.key}/{folder}": lines

@@ -20,21 +20,31 @@ def find_change(memory: Memory, reference: str | None) -> Change:
     if reference:
         paths = [p for p in journal.entry_paths(memory.home) if os.path.basename(p).startswith(reference)]
         if len(paths) == 1:
-            return journal.read_entry(paths[0])
+            return _whole(memory.home, journal.read_entry(paths[0]))
         cause = "Several changes start with" if paths else "This machine has no change"
         raise MooringsError("not_found", f"{cause} {reference!r}.", "`moorings history` lists the changes.")
     project = memory.project.key if memory.project else None
     undone = set()
     for change in journal.newest_first(memory.home):
-        if change["id"] in undone:
+        if change["id"] in undone or change.get("part_of") in undone:
             continue
         if change["undoes"]:
             undone.add(change["undoes"])
         elif change["project"] == project and change["origin"] != "hook" and not _is_housekeeping(change):
-            return change
+            return _whole(memory.home, change)
     raise MooringsError(
         "nothing_to_undo", "There is no change to undo here.", "`moorings history` lists the changes."
     )
+
+
+def _whole(home: str, change: Change) -> Change:
+    """A large import is journalled in parts, which are one change to the user."""
+    if change["action"] != "import":
+        return change
+    first = change.get("part_of") or change["id"]
+    since = [path for path in journal.entry_paths(home) if os.path.basename(path) >= first]
+    parts = [part for part in map(journal.read_entry, since) if first in (part["id"], part.get("part_of"))]
+    return {**parts[0], "files": [entry for part in parts for entry in part["files"]]}
 
 
 def _is_housekeeping(change: Change) -> bool:

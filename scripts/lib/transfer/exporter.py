@@ -1,0 +1,95 @@
+"""Records as JSON Lines. Each has the public keys, and under `stored` what else an import needs."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..drift.freshness import assess
+from ..index.query import OLDEST, Filter
+from ..store import layout, limits
+from ..store.files import encode, is_within, read_exact
+from ..store.frontmatter import Document
+from ..store.parsing import servable_text
+from ..store.secrets import masked
+from .items import FILE
+
+if TYPE_CHECKING:
+    from ..memory import Memory
+    from ..store.layout import Scope
+    from ..store.record import Record
+
+    Warn = Callable[[str, str], None]
+
+BATCH = 1000
+# JSON allows these in a string, but some readers of lines split at them.
+LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def record_lines(memory: Memory, chosen: Filter, warn: Warn) -> Iterator[dict[str, Any]]:
+    """Oldest first. `warn` is told the path and the cause of each file that cannot be given whole."""
+    clause, parameters = memory.where(chosen)
+    sql = f"SELECT r.rowid FROM records AS r WHERE {clause} ORDER BY {OLDEST}"
+    rowids = [row[0] for row in memory.index.db.execute(sql, parameters)]
+    branches: dict[Scope, dict[str, Any]] = {}
+    for start in range(0, len(rowids), BATCH):
+        records = memory.load(rowids[start : start + BATCH])
+        assess(memory, records)
+        for record in records:
+            if record.scope not in branches:
+                branches[record.scope] = _branch_keys(record.scope)
+            stored = {"path": record.relpath, "archived": record.archived, **_header(record, warn)}
+            yield {**record.to_json(), "stored": stored | branches[record.scope]}
+
+
+def file_lines(scopes: list[Scope], warn: Warn) -> Iterator[dict[str, Any]]:
+    """A line for each preface and for each file of the user's own skills."""
+    for scope in scopes:
+        found = [layout.PREFACE] if os.path.lexists(scope.path(layout.PREFACE)) else []
+        for folder, folders, names in os.walk(scope.path(layout.SKILLS_FOLDER)):
+            links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
+            folders[:] = sorted(set(folders) - {".git"})
+            found += [os.path.relpath(f"{folder}/{name}", scope.folder) for name in sorted(names + links)]
+        for relpath in found:
+            path = scope.path(relpath)
+            if not os.path.isfile(path) or not is_within(path, scope.folder):
+                warn(path, "it is a symbolic link, and is left out")
+            elif os.path.getsize(path) > limits.RECORD_BYTES:
+                warn(path, f"it is over the limit of {limits.describe(limits.RECORD_BYTES)}, and is left out")
+            else:
+                yield _file_line(scope, relpath)
+
+
+def as_line(value: dict[str, Any]) -> bytes:
+    text = json.dumps(value, ensure_ascii=False)
+    return (text if text.isascii() else text.translate(LINE_BREAKS)).encode(errors="backslashreplace") + b"\n"
+
+
+def _file_line(scope: Scope, relpath: str) -> dict[str, Any]:
+    path = scope.path(relpath)
+    text = masked(read_exact(path) or "")
+    stored = {"file": relpath, "executable": os.access(path, os.X_OK), **_branch_keys(scope)}
+    if encode(text).decode(errors="replace") != text:
+        text, stored["base64"] = "", base64.b64encode(encode(text)).decode()
+    return {"collection": FILE, "scope": scope.name, "path": path, "body": text, "stored": stored}
+
+
+def _header(record: Record, warn: Warn) -> dict[str, str]:
+    problems: list[tuple[int, str, str]] = []
+    try:
+        text = servable_text(read_exact(record.path, limits.RECORD_BYTES + 1) or "", problems)
+    except OSError as error:
+        text, problems = "", [(1, "error", f"the file cannot be read: {error.strerror}")]
+    for _, _, cause in problems:
+        warn(record.path, cause)
+    header = Document(text).header
+    return {} if header is None else {"header": header}
+
+
+def _branch_keys(scope: Scope) -> dict[str, Any]:
+    manifest = layout.read_manifest(scope.folder) if scope.kind == "branch" else {}
+    keys: dict[str, Any] = {"branch": manifest} if manifest else {}
+    return keys | ({"finished": os.path.basename(scope.folder)} if scope.finished else {})
