@@ -104,7 +104,7 @@ def finish(argv: Sequence[str], produce: Callable[[], Result]) -> NoReturn:
     except KeyboardInterrupt:
         status = INTERRUPTED
     except Exception as error:
-        failure = error if isinstance(error, MooringsError) else _unexpected(error)
+        failure = error if isinstance(error, MooringsError) else unexpected(error)
         failure.message, failure.hint = masked(failure.message), masked(failure.hint)
         if as_json:
             emit(sys.stdout, json.dumps(failure.to_json(), ensure_ascii=False))
@@ -147,7 +147,7 @@ def _report_changes(result: Result, memory: Memory) -> None:
         result.text = f"{result.text}\nchange {changes[-1]}".lstrip("\n")
 
 
-def _unexpected(error: Exception) -> MooringsError:
+def unexpected(error: Exception) -> MooringsError:
     import traceback
 
     from ..store.layout import store_home

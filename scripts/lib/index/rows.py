@@ -1,7 +1,7 @@
 """How a record is laid out in the index's tables.
 
-`links` has a row for each tag, source, anchor and reference of a record, under `kind`. Its `name` is what it
-is looked up by: a tag in lower case, an anchor's path, or the slug of a reference.
+`links` has a row for a record's title and each tag, source, anchor, reference and revising session, under
+`kind`. Its `name` is what it is looked up by: a title or tag in lower case, an anchor's path, or a slug.
 """
 
 from __future__ import annotations
@@ -105,6 +105,8 @@ def _links(record: Record) -> list[tuple[str, str, str]]:
     meta = record.meta
     source = meta.get("source", [])
     return [
+        ("title", "", record.title.casefold()),
+        *[("revised_in", session, session) for session in meta.get("revised_in", ())],
         *[("tag", tag, tag.lower()) for tag in record.tags],
         *[("source", text, text) for text in ([source] if isinstance(source, str) else source)],
         *[("anchor", a["target"], a["target"].partition("::")[0]) for a in record.anchors],

@@ -107,7 +107,7 @@ def capture(
     meta["type"] = note_type = _type_of(memory, body, meta, replaced) or ("note" if wants_a_note else None)
     if note_type is None:
         return _to_inbox(tx, body, meta, scope)
-    target = _scope_of(memory, body, note_type, scope, anchored=bool(anchors))
+    target = scope_of(memory, body, note_type, scope, anchored=bool(anchors))
     is_snapshot = note_type in SNAPSHOT_TYPES
     stamped, found = _anchors(memory, body, target, anchors, auto_anchor and not is_snapshot)
     if target.kind == "branch" and not is_snapshot and not stamped:
@@ -156,7 +156,7 @@ def _type_of(memory: Memory, body: str, meta: dict[str, Any], replaced: list[Rec
     return guess
 
 
-def _scope_of(memory: Memory, body: str, note_type: str, asked: str | None, *, anchored: bool) -> Scope:
+def scope_of(memory: Memory, body: str, note_type: str, asked: str | None, *, anchored: bool) -> Scope:
     if note_type == "preference" and not asked and not anchored:
         from ..text.classify import is_personal
 

@@ -107,7 +107,7 @@ def _anchors(value: Any) -> list[dict[str, Any]]:
 READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("id", "title", "description", "session", "archived_from", "superseded_by"), _text),
     **dict.fromkeys(("type", "kind", "status"), _word),
-    **dict.fromkeys(("aliases", *LINK_KEYS), _texts),
+    **dict.fromkeys(("aliases", "revised_in", *LINK_KEYS), _texts),
     **dict.fromkeys(("created", "updated", "due"), _date),
     **dict.fromkeys(("pinned", "promote"), _flag),
     "tags": _tags,
