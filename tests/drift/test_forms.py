@@ -1,7 +1,6 @@
 """What counts as a change: pairs of files that must, or must not, share a fingerprint."""
 
 import pytest
-
 from moorings.lib.drift.source import Source
 
 LAYOUT = [
@@ -37,6 +36,9 @@ LAYOUT = [
     ("cs", "class A { int[] a={1}; }", "class A\n{\n#region x\n /// Doc\n int[] a = { 1, };\n#endregion\n}"),
     ("rb", "def f a\n g 'x', :k => 1\n a.each { |b| b }\nend", 'def f(a)\n g("x", k: 1,)\n a.each do |b|\n b\n end\nend'),
     ("php", "<?php $a = array('x', TRUE); new A;", '<?php\n// x\n$a = [\n "x",\n true,\n];\nnew A();'),
+    ("php", '<?php if (a) {} else if (b) { list($c) = \'\\*\'; } else {}', '<?php if (a) {} elseif (b) { [$c] = "\\*"; } else {}'),
+    ("py", "match a, b:\n case 1, 2,: pass", "match (a, b):\n case (1, 2): pass"),
+    ("md", "```js\nf('a')\n```", '```js\nf("a");\n```'),
     ("json", '{"a": [1.0, "\\u00e9"], "b": 2}', '{\n // x\n "b": 2,\n "a": [1, "é"]\n}'),
     ("yaml", "a: {b: 'x', c: [1, 2]}", '# x\na:\n  c:\n  - 1\n  - 2\n  b: "x"\n'),
     ("toml", "a = {b = 'x', c = 1_000}", '[a] # x\nb = "x"\nc = 1000\n'),
@@ -57,6 +59,8 @@ CHANGES = [
     ("py", "assert (a, b)", "assert a, b"),
     ("py", "if a:\n b\nc", "if a:\n b\n c"),
     ("py", "for a in b:\n if c: d\n else: e", "for a in b:\n if c: d\nelse: e"),
+    ("py", "def f():\n return a", "def f():\n return\n a"),
+    ("go", "func f() { return a() }", "func f() { return\n a() }"),
     ("py", "x = 'a b'", "x = 'a  b'"),
     ("py", "x = 'a # b'", "x = 'a # c'"),
     ("py", "x = 'a'", "x = b'a'"),

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from moorings.lib.drift.languages import Language
 from moorings.lib.drift.source import Source
 from moorings.lib.drift.symbols import definitions, parse

@@ -6,7 +6,10 @@ import json
 import re
 from functools import partial
 
+from .languages import BY_EXTENSION, LANGUAGES
+from .normalise import normal_form
 from .piece import Piece, digest
+from .symbols import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -163,9 +166,16 @@ def _prose(tokens: list[Token]) -> str:
         elif token.type != "heading_close" and not re.fullmatch(
             r"(?s)\s*<!--((?!-->).)*-->\s*", token.content
         ):
-            language = token.info.strip() if token.type == "fence" else ""
-            parts.append(f"\x01{token.tag} {token.nesting} {language} {token.attrs} {token.content!a}\x02")
+            content = _example(token) if token.type == "fence" else token.content
+            parts.append(f"\x01{token.tag} {token.nesting} {token.attrs} {content!a}\x02")
     return "".join(parts)
+
+
+def _example(fence: Token) -> str:
+    """Formatters rewrite the code in a fence too."""
+    name = fence.info.strip()
+    language = BY_EXTENSION.get(f".{name}") or next((row for row in LANGUAGES if row.grammar == name), None)
+    return f"{name} {normal_form(parse(fence.content, language), language) if language else fence.content}"
 
 
 READERS = {

@@ -5,6 +5,8 @@ Kinds are those of the tree-sitter grammars in ast-grep, written as space-separa
 
 from __future__ import annotations
 
+import os
+
 
 def _by_kind(kinds_by_value: dict[str, str] | None) -> dict[str, str]:
     return {kind: value for value, kinds in (kinds_by_value or {}).items() for kind in kinds.split()}
@@ -27,6 +29,7 @@ class Language:
         positional: str = "",
         noise_words: str = "",
         opening: str = "",
+        macros: bool = False,
         ignored: str = "",
         optional: str = "",
         holes: str = "",
@@ -56,6 +59,7 @@ class Language:
 
         # Normalising (normalise.py).
         self.ignored = {"comment", "line_comment", "block_comment", *ignored.split()}
+        self.macros = macros  # valid code may not parse
         self.optional = set(optional.split())  # tokens that only separate
         self.holes = set(holes.split())  # code inside a literal
         self.unordered = set(unordered.split())  # formatters sort runs of these
@@ -115,6 +119,7 @@ def _c_family(grammar: str, extensions: str) -> Language:
         nameless="lambda_expression",
         wrappers="template_declaration",
         positional="enumerator",
+        macros=True,
         unordered="preproc_include using_declaration",
         literals={
             "typed": "string_literal char_literal",
@@ -142,8 +147,9 @@ LANGUAGES = [
             "unwrap": "parenthesized_expression parenthesized_list_splat with_clause import_from_statement "
             "future_import_statement",
             "bare_tuple": "tuple tuple_pattern expression_list pattern_list",
+            "tuple_after_keyword": "match_statement case_clause",
             "no_docstring": "expression_statement",
-            "pass_if_empty": "block",
+            "statements": "block module",
             "index": "subscript generic_type",
             "index_list": "type_parameter",
             "union_chain": "union_type binary_operator",
@@ -174,6 +180,7 @@ LANGUAGES = [
         rewrites={
             "unwrap": "parenthesized_expression parenthesized_type import_spec_list parameter_list",
             "semicolons_count": "for_clause",
+            "statements": "statement_list",
         },
     ),
     Language(
@@ -232,7 +239,7 @@ LANGUAGES = [
             "verbatim": "string_literal character_literal",
             "number": "integer_literal real_literal hex_literal",
         },
-        rewrites={"unwrap": "parenthesized_expression"},
+        rewrites={"unwrap": "parenthesized_expression", "statements": "statements"},
     ),
     _c_family("c", ".c"),
     _c_family("cpp", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .cu"),
@@ -268,7 +275,7 @@ LANGUAGES = [
         optional="; then",
         holes="interpolation",
         literals={
-            "interpolating": "string",
+            "ruby": "string",
             "verbatim": "regex subshell delimited_symbol character bare_string bare_symbol",
             "heredoc": "heredoc_body",
             "number": "integer float",
@@ -291,18 +298,21 @@ LANGUAGES = [
         nameless="anonymous_function anonymous_class",
         wrappers="const_declaration property_declaration",
         opening="<?php ",
-        unordered="namespace_use_declaration",
+        unordered="namespace_use_declaration visibility_modifier static_modifier abstract_modifier "
+        "final_modifier readonly_modifier",
         holes="variable_name member_access_expression subscript_expression member_call_expression "
         "dynamic_variable_name",
         literals={
-            "interpolating": "string encapsed_string",
+            "php": "string encapsed_string",
             "verbatim": "heredoc nowdoc shell_command_expression text",
             "number": "integer float",
             "caseless": "boolean null",
         },
         rewrites={
             "unwrap": "parenthesized_expression",
-            "short_array": "array_creation_expression",
+            "short_array": "array_creation_expression list_literal",
+            "optional_braces": "compound_statement",
+            "else_if": "if_statement",
             "no_empty_arguments": "object_creation_expression",
         },
     ),
@@ -317,3 +327,16 @@ LANGUAGES = [
 ]
 
 BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions}
+
+_SAME_FAMILY = {"typescript": "javascript", "tsx": "javascript", "c": "cpp", ".yml": ".yaml"}
+
+
+def extension(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def family(path: str) -> str:
+    """Files of one family can hold the same code: a function may move from a.js to b.ts."""
+    suffix = extension(path)
+    name = BY_EXTENSION[suffix].grammar if suffix in BY_EXTENSION else suffix
+    return _SAME_FAMILY.get(name, name)

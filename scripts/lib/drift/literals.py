@@ -87,12 +87,17 @@ def heredoc(text: str) -> str:
     return _string("<<", dedent(text))
 
 
-def interpolating(text: str) -> str:
-    """Ruby and PHP: single quotes take escapes literally."""
+def ruby(text: str, unknown: str = "\ue000") -> str:
+    """Single quotes take escapes literally."""
     prefix, quote, body = _split(text)
     if quote == "'":
         return _string(prefix, re.sub(r"\\([\\'])", r"\1", body))
-    return _string(prefix, _unescape(body, limit=0x7F))
+    return _string(prefix, _unescape(body, unknown=unknown, limit=0x7F))
+
+
+def php(text: str) -> str:
+    """As Ruby, but an escape that means nothing keeps its backslash."""
+    return ruby(text, unknown="\ue000" if re.search(r"\\[e$]", text) else "\\")
 
 
 def jsx(text: str) -> str:
@@ -115,8 +120,8 @@ def macro(text: str) -> str:
     """The body of a #define, which the grammar leaves as one piece of text."""
     token = r"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\+\+|--|&&|\|\||<<|>>|##|\S"""
     tokens = re.findall(token, text.replace("\\\n", ""))
-    joined = " ".join(token for token in tokens if not token.startswith(("//", "/*")))
-    return verbatim(joined)
+    kept = [token for token in tokens if not token.startswith(("//", "/*"))]
+    return verbatim("\n".join(kept).replace('"\n"', ""))  # adjacent strings are one string
 
 
 def number(text: str) -> str:
@@ -147,7 +152,7 @@ def _scientific(digits: str, exponent: int) -> str:
 READERS: dict[str, Callable[[str], str]] = {
     reader.__name__: reader
     for reader in (
-        *(python, escaped, template, typed, rust, text_block, heredoc, interpolating),
+        *(python, escaped, template, typed, rust, text_block, heredoc, ruby, php),
         *(jsx, verbatim, caseless, macro, number, double),
     )
 }

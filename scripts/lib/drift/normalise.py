@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from .literals import HOLE, READERS, STRING, verbatim
-from .rewrites import CLOSE, OPEN, RULES, SEE_COMMAS, group, no_trailing_comma
+from .rewrites import CLOSE, NEXT, OPEN, RULES, SEE_COMMAS, group, join_strings, no_trailing_comma, statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 def normal_form(root: SgNode, language: Language) -> str:
     source, position = root.text(), 0
+    # Where macros defeat the parser its guess at the shape depends on layout, so only the tokens count.
+    flat = language.macros and root.find(kind="ERROR") is not None
     # An explicit stack: generated code nests deeper than Python recurses.
     done: list[tuple[str, str]] = []
     stack = [(root, "", iter([root]), done)]
@@ -42,7 +44,7 @@ def normal_form(root: SgNode, language: Language) -> str:
         else:
             stack.pop()
             if stack:
-                stack[-1][3].append((parent_kind, _reduce(parent, parent_kind, items, language)))
+                stack[-1][3].append((parent_kind, _reduce(parent, parent_kind, items, language, flat)))
     return "".join(form for _, form in done) + _significant(source[position:])
 
 
@@ -50,14 +52,16 @@ def _significant(gap: str) -> str:
     return "".join(gap.split()).strip(";\\")
 
 
-def _reduce(node: SgNode, kind: str, children: list[tuple[str, str]], language: Language) -> str:
+def _reduce(node: SgNode, kind: str, children: list[tuple[str, str]], language: Language, flat: bool) -> str:
     if language.unordered and any(child in language.unordered for child, _ in children):
         children = _sort_runs(children, language)
     items = [form for _, form in children if form]
     rule = RULES[language.rewrites[kind]] if kind in language.rewrites else None
+    if flat and rule is not join_strings:
+        return NEXT.join(items)
     if len(items) > 1 and rule not in SEE_COMMAS:
         items = no_trailing_comma(items)
-    if rule and (items or kind == "block"):
+    if rule and (items or rule is statements):
         items = rule(node, items)
     return group(items)
 

@@ -10,6 +10,8 @@ from __future__ import annotations
 import os
 from functools import cache
 
+from ..store import files
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -18,10 +20,8 @@ if TYPE_CHECKING:
 RECIPE = "v1"
 
 
-def digest(data: str | bytes) -> str:
-    from hashlib import sha256
-
-    return sha256(data.encode(errors="backslashreplace") if isinstance(data, str) else data).hexdigest()[:12]
+def digest(text: str) -> str:
+    return files.digest(text.encode(errors="backslashreplace").decode(), 6)
 
 
 @cache

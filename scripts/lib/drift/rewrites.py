@@ -6,7 +6,7 @@ are tokens or groups, so the shape of the tree keeps what parentheses and indent
 
 from __future__ import annotations
 
-from .literals import STRING
+from .literals import STRING, double
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,6 +73,12 @@ def bare_tuple(node: SgNode, items: Items) -> Items:
     return items if len(items) == 2 else no_trailing_comma(items)
 
 
+def tuple_after_keyword(node: SgNode, items: Items) -> Items:
+    """`case a, b:` is `case (a, b):`."""
+    end = next((n for n, item in enumerate(items) if item == ":" or _members(item)[0] == "if"), 0)
+    return [items[0], group(bare_tuple(node, items[1:end])), *items[end:]] if end > 1 else items
+
+
 def index_list(node: SgNode, items: Items) -> Items:
     inner = items[1:-1]
     return ["[", group(bare_tuple(node, inner)), "]"] if inner else items
@@ -117,8 +123,13 @@ def no_docstring(node: SgNode, items: Items) -> Items:
     return bare_tuple(node, items)
 
 
-def pass_if_empty(node: SgNode, items: Items) -> Items:
-    return items or ["pass"]
+def statements(node: SgNode, items: Items) -> Items:
+    """Marked, since with no braces around them `return; a` would look like `return a`."""
+    return [";", *(items or ["pass"])]
+
+
+def optional_braces(node: SgNode, items: Items) -> Items:
+    return items[1:2] if len(items) == 3 else items
 
 
 def join_strings(node: SgNode, items: Items) -> Items:
@@ -146,6 +157,8 @@ def bare_key(node: SgNode, items: Items) -> Items:
             break
         if item.startswith(STRING * 2) and item[2:].replace("$", "_").isidentifier():
             items[position] = item[2:]
+        elif item.startswith(STRING * 2) and item[2:].isdigit():
+            items[position] = double(item[2:])
     return items
 
 
@@ -192,6 +205,14 @@ def short_array(node: SgNode, items: Items) -> Items:
     return items if items[0] == "[" else ["[", *items[2:-1], "]"]
 
 
+def else_if(node: SgNode, items: Items) -> Items:
+    """`else if` is `elseif`."""
+    last = _members(items[-1])
+    if last[0] != "else" or len(last) != 2 or (nested := _members(last[1]))[0] != "if":
+        return items
+    return [*items[:-1], group(["elseif", *nested[1:3]]), *nested[3:]]
+
+
 def semicolons_count(node: SgNode, items: Items) -> Items:
     """In the head of a loop they tell which part is missing."""
     parts = {name: node.field(name) for name in ("initializer", "condition", "increment", "update")}
@@ -206,8 +227,17 @@ RULES: dict[str, Callable[[SgNode, Items], Items]] = {
     for rule in (
         *SEE_COMMAS,
         *(unwrap, unwrap_unless_chain, logical_chain, union_chain, no_leading_operator, sole_generator),
-        *(pass_if_empty, join_strings, no_empty_arguments, bare_parameter, bare_key, no_commas, sorted_list),
+        *(
+            statements,
+            optional_braces,
+            join_strings,
+            no_empty_arguments,
+            bare_parameter,
+            bare_key,
+            no_commas,
+            sorted_list,
+        ),
         *(bare_body, no_semicolon_after_jump, bare_arguments, braces, symbol_key, short_array),
-        *(semicolons_count, not_a_block),
+        *(semicolons_count, not_a_block, else_if, tuple_after_keyword),
     )
 }

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property, partial
 
 from . import documents, symbols
-from .languages import BY_EXTENSION
+from .languages import BY_EXTENSION, extension
 from .normalise import normal_form
 from .piece import Piece, digest
 
@@ -17,20 +16,6 @@ if TYPE_CHECKING:
 MAX_PARSED_BYTES = 2 << 20
 
 
-def extension(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
-
-
-def family(path: str) -> str:
-    """Files of one family can hold the same code: a function may move from a.js to b.ts."""
-    language = BY_EXTENSION.get(extension(path))
-    if language is None:
-        return extension(path).replace(".yml", ".yaml")
-    return {"typescript": "javascript", "tsx": "javascript", "c": "cpp"}.get(
-        language.grammar, language.grammar
-    )
-
-
 class Source:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
@@ -38,9 +23,12 @@ class Source:
         self._language = BY_EXTENSION.get(extension(path))
         self._reader = documents.READERS.get(extension(path))
         if b"\0" in data:
-            self.text, self.problem = f"(binary, {len(data)} bytes, {digest(data)})", "it is not text"
+            self.text, self.problem = (
+                f"(binary, {len(data)} bytes, {digest(data.decode('latin-1'))})",
+                "it is not text",
+            )
         elif len(data) > MAX_PARSED_BYTES:
-            self.text = f"(large file, {digest(b' '.join(data.splitlines()))})"
+            self.text = "(large file, " + digest(data.replace(b"\r\n", b"\n").decode("latin-1")) + ")"
             self.problem = f"it is over {MAX_PARSED_BYTES >> 20} MiB"
         else:
             text = data.decode("utf-8-sig", "backslashreplace")

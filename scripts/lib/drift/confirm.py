@@ -1,0 +1,66 @@
+"""Saying that a note holds for the code as it is now."""
+
+from __future__ import annotations
+
+from ..errors import MooringsError
+from ..notes import write
+from .anchors import entry
+from .freshness import Inspector
+from .piece import is_foreign
+from .resolve import resolve
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..memory import Memory
+    from ..store.record import Record
+
+# Enough for the branches that are open at one time; the oldest goes first.
+MAX_PRINTS = 8
+
+
+def confirmed(memory: Memory, record: Record, *, anew: bool = False) -> list[dict[str, Any]]:
+    """The record's anchors, pointing at where the code is now, with its present fingerprints added.
+
+    With `anew` the earlier fingerprints are dropped. Refused if an anchor is gone.
+    """
+    if not record.anchors or record.scope.kind == "user":
+        return record.anchors
+    inspector = Inspector(memory)
+    tree, anchors = inspector.tree, []
+    for anchor in record.anchors:
+        verdict, known = inspector.verdict(anchor), anchor.get("prints", [])
+        if verdict.state == "gone":
+            raise _gone(inspector, record, anchor["target"])
+        is_settled = verdict.state == "fresh" and verdict.target == anchor["target"]
+        if is_settled and not is_foreign(known[-1]) and not (anew and len(known) > 1):
+            anchors.append(anchor)
+            continue
+        present = entry(memory, tree, verdict.target, tree.project.head)
+        earlier = (
+            [] if anew else [fingerprint for fingerprint in known if fingerprint not in present["prints"]]
+        )
+        anchors.append({**anchor, **present, "prints": [*earlier, *present["prints"]][-MAX_PRINTS:]})
+    return anchors
+
+
+def confirm(memory: Memory, record: Record) -> Record:
+    """Write the confirmation. Returns `record` itself when it was confirmed already."""
+    with memory.transaction("confirm") as tx:
+        return write.update(tx, record, {"anchors": confirmed(memory, record) or None})
+
+
+def _gone(inspector: Inspector, record: Record, target: str) -> MooringsError:
+    from shlex import quote
+
+    cause = f"{target} is gone."
+    try:
+        resolve(inspector.tree, target, [inspector.tree.project.root])
+    except MooringsError as error:
+        cause += f" {error.message}"
+    hint = (
+        f"Point the note elsewhere with `moorings edit {record.id} --unanchor {quote(target)} --anchor NEW`,"
+        f" or put it away with `moorings archive {record.id}`."
+    )
+    return MooringsError("anchor_gone", cause, hint)
