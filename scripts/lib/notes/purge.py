@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from ..errors import MooringsError
 from ..project.git import GitUnavailable
 from ..search import vector_cache
 from ..store import files, journal
-from ..store.commits import vault_git
+from ..store.commits import commit_owed, vault_git
 from ..store.layout import vault_of
+from ..store.listing import link_target
 from ..store.lock import Lock
 from . import write
 
@@ -27,30 +30,41 @@ def purge(memory: Memory, record: Record) -> str:
             write.delete(tx, record)
             for entry in tx.entries.values():
                 entry.update(before=None, undoable=False)
-        with Lock(home, "write", memory.patience):
-            paths = _scrub_journal(home, record.id)
-            _scrub_audit_logs(home, record)
-            # Deleted rows linger in a database's free pages; a new one has none.
-            memory.index.discard()
-            vector_cache.forget(home, record.id)
+        # The file is gone by now. Should the rest fail, the caller must not be told that nothing changed.
+        try:
+            return _forget(memory, record)
+        except (OSError, MooringsError) as error:
+            return f"Copies may remain in {home}/.state and .cache, and in git history: {error}"
+
+
+def _forget(memory: Memory, record: Record) -> str:
+    home = memory.home
+    with Lock(home, "write", memory.patience):
+        paths = _scrub_journal(home, record.id, keep_paths=True)
+        _scrub_audit_logs(home, record)
+        memory.index.discard()  # deleted rows linger in a database's free pages; a new one has none
+        # The commit of the deletion needs the file's name, which may itself say too much to keep.
+        with suppress(GitUnavailable):
+            commit_owed(home)
+        _scrub_journal(home, record.id, keep_paths=False)
     return _left_in_git(home, record, paths)
 
 
-def _scrub_journal(home: str, record_id: str) -> set[str]:
-    """Blank the record in undo snapshots and in commits still owed. Returns the paths that it has had."""
+def _scrub_journal(home: str, record_id: str, *, keep_paths: bool) -> set[str]:
+    """Take the record out of undo snapshots and of commits still owed. Returns the paths that it has had."""
     paths = set()
     for path in journal.entry_paths(home):
         if record_id not in (files.read_exact(path) or ""):
             continue
         change = journal.read_entry(path)
-        for entry in change["files"]:
-            if entry.get("id") == record_id:
-                paths.add(entry["path"])
-                folder, _, name = entry["path"].rpartition("/")
-                lines = change["listings"].get(folder, {})
-                lines.update({target: None for target, line in lines.items() if f"]({name})" in (line or "")})
-                entry.update(before=None, after=None, undoable=False)
-                change["subject"] = record_id
+        for entry in [entry for entry in change["files"] if entry.get("id") == record_id]:
+            paths.add(entry["path"])
+            folder, _, name = entry["path"].rpartition("/")
+            change["listings"].get(folder, {}).pop(link_target(name), None)
+            change["subject"] = record_id
+            entry.update(before=None, after=None, undoable=False)
+            if not keep_paths:
+                change["files"].remove(entry)
         files.write_atomically(path, json.dumps(change))
     return paths
 

@@ -38,7 +38,7 @@ def commit_all(home: str, vaults: Iterable[str] = (), patience: float = 60) -> l
     if not os.path.isdir(os.path.join(home, ".state")):
         return []
     with Lock(home, "commit", patience):
-        _commit_owed(home)
+        commit_owed(home)
         folders = [os.path.join(home, vault) for vault in vaults]
         return [path for folder in folders if os.path.isdir(folder) for path in _commit_hand_edits(folder)]
 
@@ -59,7 +59,8 @@ def ensure_repository(folder: str) -> None:
             files.remove(lock)
 
 
-def _commit_owed(home: str) -> None:
+def commit_owed(home: str) -> None:
+    """Call with the commit lock held."""
     names = [name for name in files.names_in(journal.journal_path(home, "owed")) if name.endswith(".json")]
     commits: dict[str, dict[str, Commit]] = {}
     derived: set[str] = set()

@@ -24,6 +24,7 @@ KEY_LINE = re.compile(r"""("[^"]*"|'[^']*'|[^\s#:：-][^:：]*?)[ \t]*[:：][ \t
 # In these, an unquoted ` #44` is an issue number or a tag, not a comment.
 PROSE_KEYS = ("title", "description", "name", "summary", "tags")
 HASH_IN_PROSE = re.compile(r"""(?:[^"'\[{|>#][^#]*\s)?#[^\s#].*""")
+TOO_DEEP = f"frontmatter is nested over the limit of {limits.HEADER_DEPTH} levels"
 
 
 class HeaderTooLarge(ValueError):
@@ -45,6 +46,8 @@ def _read(header: str) -> tuple[dict[str, Any], list[tuple[int, str]]]:
     try:
         meta = _load(header, problems)
     except yaml.YAMLError as error:
+        if "nesting depth" in str(error):  # libyaml's own guard can trip before the first event
+            raise HeaderTooLarge(TOO_DEEP) from None
         meta, problems = _salvage(header)
         mark = getattr(error, "problem_mark", None)
         problems = problems or [(mark.line if mark else 0, _explain(error))]
@@ -200,7 +203,7 @@ class _Builder:
         self.size += size
         self.deepest = max(self.deepest, depth)
         if depth > limits.HEADER_DEPTH:
-            raise HeaderTooLarge(f"frontmatter is nested over the limit of {limits.HEADER_DEPTH} levels")
+            raise HeaderTooLarge(TOO_DEEP)
         if self.size > limits.HEADER_BYTES:
             raise HeaderTooLarge(
                 f"frontmatter expands past the limit of {limits.describe(limits.HEADER_BYTES)}"
