@@ -10,6 +10,7 @@ from __future__ import annotations
 from .lib.cli.command import Command
 from .lib.cli.result import Result
 from .lib.context.entries import origin
+from .lib.drift.report import cause
 from .lib.notes.browse import details
 
 TYPE_CHECKING = False
@@ -39,6 +40,8 @@ def run(args: Namespace, memory: Memory) -> Result:
     ]
     states = {drift["anchor"]: drift["state"] for drift in record.drift}
     lines += [f"anchor: {target} ({states.get(target, 'unchanged')})" for target in data["anchors"]]
+    for drift in record.drift:
+        lines += [cause(drift), drift["diff"]]
     for label, key in (("", "links"), ("backlink, ", "backlinks")):
         for link in data[key]:
             found = (

@@ -4,7 +4,11 @@ import pytest
 from moorings.lib.drift.source import Source
 
 LAYOUT = [
-    ("py", "def f(a,b):\n  return a+b\n", 'def f(\n    a,\n    b,\n):\n    """Doc."""\n    return a + b  # x\n'),
+    (
+        "py",
+        "def f(a,b):\n  return a+b\n",
+        'def f(\n    a,\n    b,\n):\n    """Doc."""\n    return a + b  # x\n',
+    ),
     ("py", "x = (a and\n b)\nreturn_ = (1, 2)\n", "x = a and \\\n b\nreturn_ = 1, 2\n"),
     ("py", "for (a, b) in (c): del (a), b\n", "for a, b in c:\n    del a, b\n"),
     ("py", "x = u'it\\'s' 'a' \"\\xe9\", R'\\d', B'x'", 'x = "it\'saé", "\\\\d", b"x"'),
@@ -17,34 +21,74 @@ LAYOUT = [
     ("py", "x[1, 2]; sum(a for a in b)", "x[(1, 2,)]; sum((a for a in b))"),
     ("py", "def f() -> A[B, C] | D | None: ...", "def f() -> (\n A[B, C,]\n | D\n | None\n):\n ..."),
     ("py", "x = 1,", "x = (1,)"),
-    ("js", "const f = x => {return {'a': 1.0, b: 'it\\'s'}}", 'const f = (x) => {\n return { a: 1, "b": "it\'s", };\n};'),
+    (
+        "js",
+        "const f = x => {return {'a': 1.0, b: 'it\\'s'}}",
+        'const f = (x) => {\n return { a: 1, "b": "it\'s", };\n};',
+    ),
     ("js", "a = new A; b = c && (d && e); g = (h * i) + j", "a = new A();\nb = c && d && e;\ng = h * i + j;"),
     ("js", "f(`a${ b+c }`, 0XAB, .50)", "f(`a${b + c}`, 0xab, 0.5) /* x */"),
     ("jsx", "x = <p a='b'>one two <b/></p>", 'x = (\n <p a="b">\n  one\n  two{" "}\n  <b />\n </p>\n);'),
     ("jsx", "x = <p><a/></p>", "x = <p>\n {/* note */}\n <a/>\n</p>"),
-    ("ts", "type U = A | B | C; interface I {a: 1, b(): 2}", "type U =\n | A\n | B\n | (C)\ninterface I {\n a: 1;\n b(): 2;\n}"),
+    (
+        "ts",
+        "type U = A | B | C; interface I {a: 1, b(): 2}",
+        "type U =\n | A\n | B\n | (C)\ninterface I {\n a: 1;\n b(): 2;\n}",
+    ),
     ("tsx", "const f = <T,>(a: T) => a", "const f = <T,>(\n a: T,\n) => (a);"),
-    ("go", "func f(a int) (int) { if (a>1) { g(1,2); return 0XA }; return 1 }", "func f(a int) int {\n\tif a > 1 {\n\t\tg(\n1,\n2,\n)\n\t\treturn 0xA\n\t}\n\treturn 1\n}"),
+    (
+        "go",
+        "func f(a int) (int) { if (a>1) { g(1,2); return 0XA }; return 1 }",
+        "func f(a int) int {\n\tif a > 1 {\n\t\tg(\n1,\n2,\n)\n\t\treturn 0xA\n\t}\n\treturn 1\n}",
+    ),
     ("go", 'import (\n"b"\n"a"\n)', 'import (\n"a"\n"b"\n)'),
-    ("rs", "fn f() { match a { A => { 1 } B => { return 2 } } }", "/// Doc\nfn f() { match a { A => 1, B => { return 2; } } }"),
-    ("rs", "fn f<T>() where T: A { g(|x| x, vec![1,2]) }", "fn f<T>()\nwhere\n T: A,\n{ g(|x| { x }, vec![1, 2,],) }"),
+    (
+        "rs",
+        "fn f() { match a { A => { 1 } B => { return 2 } } }",
+        "/// Doc\nfn f() { match a { A => 1, B => { return 2; } } }",
+    ),
+    (
+        "rs",
+        "fn f<T>() where T: A { g(|x| x, vec![1,2]) }",
+        "fn f<T>()\nwhere\n T: A,\n{ g(|x| { x }, vec![1, 2,],) }",
+    ),
     ("rs", "use b::{y, x};\nuse a;", "use a;\nuse b::{x, y};"),
-    ("java", "class A { int[] a={1,2}; F f=(x)->(x); }", "/** Doc */\nclass A {\n int[] a = {1, 2,};\n F f = x -> x;\n}"),
+    (
+        "java",
+        "class A { int[] a={1,2}; F f=(x)->(x); }",
+        "/** Doc */\nclass A {\n int[] a = {1, 2,};\n F f = x -> x;\n}",
+    ),
     ("kt", "fun f(a: Int?) { g(a); h() }", "fun f(\n a: Int?,\n) {\n g(a) // x\n h()\n}"),
-    ("c", '#define A(x) (x+1)\nint f(){return ("ab");}', '#  define A(x) \\\n (x + 1) // y\nint f()\n{\n return "a"\n "b";\n}'),
+    (
+        "c",
+        '#define A(x) (x+1)\nint f(){return ("ab");}',
+        '#  define A(x) \\\n (x + 1) // y\nint f()\n{\n return "a"\n "b";\n}',
+    ),
     ("cpp", "a<b<c> > *d;", "a<b<c>>* d;"),
     ("cs", "class A { int[] a={1}; }", "class A\n{\n#region x\n /// Doc\n int[] a = { 1, };\n#endregion\n}"),
-    ("rb", "def f a\n g 'x', :k => 1\n a.each { |b| b }\nend", 'def f(a)\n g("x", k: 1,)\n a.each do |b|\n b\n end\nend'),
+    (
+        "rb",
+        "def f a\n g 'x', :k => 1\n a.each { |b| b }\nend",
+        'def f(a)\n g("x", k: 1,)\n a.each do |b|\n b\n end\nend',
+    ),
     ("php", "<?php $a = array('x', TRUE); new A;", '<?php\n// x\n$a = [\n "x",\n true,\n];\nnew A();'),
-    ("php", '<?php if (a) {} else if (b) { list($c) = \'\\*\'; } else {}', '<?php if (a) {} elseif (b) { [$c] = "\\*"; } else {}'),
+    (
+        "php",
+        "<?php if (a) {} else if (b) { list($c) = '\\*'; } else {}",
+        '<?php if (a) {} elseif (b) { [$c] = "\\*"; } else {}',
+    ),
     ("py", "match a, b:\n case 1, 2,: pass", "match (a, b):\n case (1, 2): pass"),
     ("md", "```js\nf('a')\n```", '```js\nf("a");\n```'),
     ("json", '{"a": [1.0, "\\u00e9"], "b": 2}', '{\n // x\n "b": 2,\n "a": [1, "é"]\n}'),
     ("yaml", "a: {b: 'x', c: [1, 2]}", '# x\na:\n  c:\n  - 1\n  - 2\n  b: "x"\n'),
     ("toml", "a = {b = 'x', c = 1_000}", '[a] # x\nb = "x"\nc = 1000\n'),
-    ("md", "Title\n=====\n* one *two*\n  three\n\n缓存\n清理", "# Title\n\n<!-- x -->\n\n- one _two_ three\n\n缓存清理\n"),
+    (
+        "md",
+        "Title\n=====\n* one *two*\n  three\n\n缓存\n清理",
+        "# Title\n\n<!-- x -->\n\n- one _two_ three\n\n缓存清理\n",
+    ),
     ("txt", "a\nb\n", "\ufeffa  \r\n\r\nb"),
-]  # fmt: skip
+]
 
 CHANGES = [
     ("py", "x = (a,)", "x = (a)"),

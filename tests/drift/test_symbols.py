@@ -9,7 +9,8 @@ from moorings.lib.drift.symbols import definitions, parse
 
 SAMPLES = {
     "py": (
-        "LIMIT: int = «1»\nA = B = «2»\n@retry(«3»)\ndef send(n=«4»):\n local = 0\n def inner(): return «5»\n"
+        "LIMIT: int = «1»\nA = B = «2»\n@retry(«3»)\ndef send(n=«4»):\n local = 0\n"
+        " def inner(): return «5»\n"
         "class Box:\n size = «6»\n @property\n def x(s): return «7»\n @x.setter\n def x(s, v): s.v = «8»\n",
         ["LIMIT", "A B", "send", "send", "send send.inner", "Box Box.size", "Box Box.x", "Box Box.x"],
     ),
@@ -20,23 +21,29 @@ SAMPLES = {
         ["a", "b", "Box Box.size", "Box Box.#open", "Old.run", "go", "config config.retries", ""],
     ),
     "ts": (
-        "export function f(a: «1»): void\nexport function f(a) { «2» }\ninterface I { p: «3» }\ntype T = «4»\n"
-        "enum E { A = «5» }\nclass C {\n @Get(«6»)\n // note\n m() {}\n n() { «7» } }\nnamespace N { const k = «8» }",
+        "export function f(a: «1»): void\nexport function f(a) { «2» }\ninterface I { p: «3» }\n"
+        "type T = «4»\n"
+        "enum E { A = «5» }\nclass C {\n @Get(«6»)\n // note\n m() {}\n n() { «7» } }\n"
+        "namespace N { const k = «8» }",
         ["f", "f", "I I.p", "T", "E E.A", "C C.m", "C C.n", "N N.k"],
     ),
     "tsx": ("export default function App() { return <p>«1»</p> }\nconst B = memo(() => «2»)", ["App", "B"]),
     "go": (
-        "package p\nfunc (s *Box[T]) Open() { f(«1») }\nfunc Open() { f(«2») }\ntype Box struct { size [«3»]int }\n"
+        "package p\nfunc (s *Box[T]) Open() { f(«1») }\nfunc Open() { f(«2») }\n"
+        "type Box struct { size [«3»]int }\n"
         "const (\n A = iota + «4»\n B\n)\nvar (\n x = «5»\n y = «6»\n)\n",
         ["Box.Open", "Open", "Box Box.size", "A B", "x", "y"],
     ),
     "rs": (
-        "#[repr(align(«1»))]\nstruct Box<T> { size: [T; «2»] }\nimpl<T> Open for a::Box<T> { fn open() { «3» } }\n"
-        "const MAX: u8 = «4»;\nmod m { pub fn f() { «5» } }\nenum E { A = «6» }\ntrait Open { fn open() { «7» } }",
+        "#[repr(align(«1»))]\nstruct Box<T> { size: [T; «2»] }\n"
+        "impl<T> Open for a::Box<T> { fn open() { «3» } }\n"
+        "const MAX: u8 = «4»;\nmod m { pub fn f() { «5» } }\nenum E { A = «6» }\n"
+        "trait Open { fn open() { «7» } }",
         ["Box", "Box Box.size", "Box.open", "MAX", "m m.f", "E E.A", "Open Open.open"],
     ),
     "java": (
-        "class A { static final int X = «1», Y = «2»; A() { f(«3»); } @T(«4») void m() {} void m(int a) { f(«5»); }"
+        "class A { static final int X = «1», Y = «2»; A() { f(«3»); } @T(«4») void m() "
+        "{} void m(int a) { f(«5»); }"
         " enum E { K(«6») } }",
         ["A A.X", "A A.Y", "A A.A", "A A.m", "A A.m", "A A.E A.E.K"],
     ),
@@ -51,7 +58,8 @@ SAMPLES = {
         ["MAX", "f", "S S.a", "E E.X E.Y", "E E.Z", "v"],
     ),
     "cpp": (
-        "namespace n { template <int N = «1»> class A { int m(int = «2»); bool operator==(A) { return «3»; } }; }\n"
+        "namespace n { template <int N = «1»> class A { int m(int = «2»); bool "
+        "operator==(A) { return «3»; } }; }\n"
         "int &B<T>::m() { return «4»; }\nusing U = V<«5»>;",
         ["n n.A", "n n.A n.A.m", "n n.A n.A.operator==", "B.m", "U"],
     ),
@@ -69,7 +77,10 @@ SAMPLES = {
         " function f() { return «5»; }",
         ["X", "A A.K", "A A.p", "A A.m", "f"],
     ),
-    "json": ('{"a": {"b": «1», "c": «2»}, "d": [{"e": «3»}, {"e": «4»}]}', ["a a.b", "a a.c", "d d.0.e", "d d.1.e"]),
+    "json": (
+        '{"a": {"b": «1», "c": «2»}, "d": [{"e": «3»}, {"e": «4»}]}',
+        ["a a.b", "a a.c", "d d.0.e", "d d.1.e"],
+    ),
     "yaml": (
         "base: &base\n  retries: «1»\non:\n  <<: *base\n  wait: «2»\n",
         ["base base.retries on on.retries", "on on.wait"],
@@ -79,7 +90,7 @@ SAMPLES = {
         "---\na: «1»\n---\n# Guide\n«2»\n## 安装\n«3»\n```\n# code\n```\n## Use\n[a][r]\n# End\n\n[r]: «4»\n",
         ["", "Guide", "Guide 安装", "Guide Use"],
     ),
-}  # fmt: skip
+}
 
 
 def version(extension, changed=None):

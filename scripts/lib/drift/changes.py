@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
-    """With `since`, `stale` holds only notes on files touched since that ref; `stale_before` has the others."""
+    """With `since`, `stale` is about the files touched since that ref, and `stale_before` the rest."""
     inspector = Inspector(memory)
     changed, source = _work(memory, inspector, since)
     touched = [*changed, *[change["from"] for change in changed.values() if "from" in change]]

@@ -100,7 +100,7 @@ def yaml_outline(text: str) -> Outline:
             return {tag: node.value if isinstance(node, yaml.ScalarNode) else self.construct_sequence(node)}
 
     Loader.add_constructor("tag:yaml.org,2002:set", Loader.construct_mapping)  # a set's order is random
-    Loader.add_multi_constructor("", Loader.tagged)  # type: ignore[no-untyped-call]
+    Loader.add_multi_constructor("", Loader.tagged)
     try:
         documents = [document for document in yaml.load_all(text, Loader) if document is not None]
     except yaml.YAMLError as error:
@@ -140,7 +140,7 @@ def markdown_outline(text: str) -> Outline:
     return outline
 
 
-# Marks a name that finds a piece but is not offered: a heading keeps its anchor when a namesake comes or goes.
+# Marks a name that finds a piece but is not offered: a heading stays found as namesakes come and go.
 HIDDEN = "\0"
 
 

@@ -18,7 +18,7 @@ STALE_STATES = ("changed", "gone")
 
 
 class Verdict:
-    """`state` is fresh, changed, gone, or unconfirmed (it has no fingerprint yet). `target` is where it is now."""
+    """`state` is fresh, changed, gone, or unconfirmed (no fingerprint yet); `target` is its place now."""
 
     __slots__ = ("line", "state", "target")
 
@@ -88,7 +88,7 @@ class Inspector:
         return "fresh" if same_under_this_engine(self, anchor, piece) else "changed", piece.line
 
     def _unstamped(self, typed: str) -> Verdict:
-        """An anchor written by hand, or imported without resolving: all that can be said is whether it is there."""
+        """Of an anchor with no fingerprint, such as a hand-written one, only its presence can be told."""
         path = targets.split(typed)[0]
         signature = None if os.path.isdir(self.tree.absolute(path)) else self.signature(typed)
 

@@ -128,7 +128,7 @@ def _code_naming(tree: WorkingTree, words: list[str]) -> list[str]:
 
 
 def _definitions(tree: WorkingTree, name: str, files: list[str]) -> list[str]:
-    # A plain word such as `timeout` is too likely to fit some field by chance, unless it is defined at the top.
+    # A plain word such as `timeout` fits some field by chance too often, so it must be defined at the top.
     may_be_member = "." in name or _is_coined([name])
     return [
         targets.join(file, defined)

@@ -91,7 +91,7 @@ def _touched_since(inspector: Inspector, anchor: dict[str, Any], files: list[str
 
 
 def _predates(inspector: Inspector, anchor: dict[str, Any], file: str) -> bool:
-    """For files that git does not know. Renaming a file renews its change time; renaming its folder does not."""
+    """For files unknown to git. Renaming a file renews its change time; renaming its folder does not."""
     tree = inspector.tree
     origin = tree.absolute(targets.split(anchor["target"])[0])
     kept = baselines.first_kept(inspector.home, anchor["prints"])

@@ -1,4 +1,4 @@
-"""The spelling of an anchor's target: `PATH`, `PATH::Symbol`, `FOLDER/` or a glob, from the project's root."""
+"""An anchor's target: `PATH`, `PATH::Symbol`, `FOLDER/` or a glob, from the project's root."""
 
 from __future__ import annotations
 

@@ -59,8 +59,8 @@ class View:
         path, symbol = targets.split(target)
         if not targets.is_set(path):
             source = self.source(path)
-            return source and source.piece(symbol)
-        # The text of a set lists its files. Its form leaves their names out, so a move inside it is no change.
+            return source.piece(symbol) if source else None
+        # The text of a set lists its files. Its form leaves the names out: a move inside it is no change.
         found = {file: text for file in self.members(path) if (text := self.file_digest(file, of_form=False))}
         listing = "\n".join([f"{text} {file.removeprefix(path)}" for file, text in found.items()])
         forms = (self.file_digest(file, of_form=True) for file in found)

@@ -53,6 +53,10 @@ def details(memory: Memory, record: Record) -> dict[str, Any]:
     """A record's public form with `links`, `backlinks` and the `problems` of its file."""
     links, backlinks = links_of(memory, record), backlinks_of(memory, record)
     assess(memory, [record, *[other for _, _, other in links if other], *[other for _, other in backlinks]])
+    if record.drift:
+        from ..drift.explain import explain
+
+        record.drift = explain(memory, record)
     return {
         **record.to_json(),
         **({"superseded_by": record.meta["superseded_by"]} if "superseded_by" in record.meta else {}),
