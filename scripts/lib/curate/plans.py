@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from ..store.record import Record
     from ..store.transaction import Transaction
 
-Plan = Proposal = Operation = dict[str, Any]
+Plan = dict[str, Any]
+Proposal = dict[str, Any]
+Operation = dict[str, Any]
 
 PRIORITIES = ("high", "medium", "low")
 BRIEF_TOKENS = 200
