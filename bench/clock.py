@@ -1,0 +1,90 @@
+"""Timing whole processes, and calls to an MCP server."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class Timing:
+    milliseconds: float
+    output: str = ""
+    cpu_milliseconds: float = 0
+
+
+@dataclass
+class Machine:
+    """A folder and an environment to run things in."""
+
+    folder: Path
+    environment: dict[str, str]
+
+    def run(self, *command: object, stdin: str = "", statuses: tuple[int, ...] = (0, 1)) -> Timing:
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+            given.write(stdin.encode())
+            given.seek(0)
+            streams = {"stdin": given, "stdout": printed, "stderr": printed}
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                list(map(str, command)), cwd=self.folder, env=self.environment, **streams
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            elapsed = time.perf_counter() - start
+            process.returncode = os.waitstatus_to_exitcode(status)
+            printed.seek(0)
+            output = printed.read().decode(errors="replace")
+        if process.returncode not in statuses:
+            raise RuntimeError(f"{command} exited {process.returncode}: {output[-2000:]}")
+        return Timing(elapsed * 1000, output, (usage.ru_utime + usage.ru_stime) * 1000)
+
+    def peak_megabytes(self, python: Path, *command: object, stdin: str = "") -> float:
+        """Measured under a small parent, since a child's figure starts from the size of its parent."""
+        script = (
+            "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ);"
+            "print('\\n', os.wait4(pid, 0)[2].ru_maxrss / (1024 if sys.platform == 'linux' else 1 << 20))"
+        )
+        return float(self.run(python, "-Sc", script, *command, stdin=stdin).output.split()[-1])
+
+
+class McpServer:
+    """A server that has been started and asked for its tools; `start` is how long that took."""
+
+    def __init__(self, machine: Machine, *command: object) -> None:
+        began = time.perf_counter()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(
+            list(map(str, command)), cwd=machine.folder, env=machine.environment, **pipes
+        )
+        client = {"name": "bench", "version": "1"}
+        self._ask("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
+        self._send({"method": "notifications/initialized"})
+        tools = self._ask("tools/list", {})
+        self.start = Timing((time.perf_counter() - began) * 1000, json.dumps(tools))
+
+    def call(self, tool: str, **arguments: Any) -> Timing:
+        began = time.perf_counter()
+        result = self._ask("tools/call", {"name": tool, "arguments": arguments})
+        elapsed = (time.perf_counter() - began) * 1000
+        if result.get("isError"):
+            raise RuntimeError(f"{tool} failed: {result}")
+        return Timing(elapsed, json.dumps(result))
+
+    def close(self) -> Timing:
+        self.process.kill()
+        self.process.communicate()
+        return self.start
+
+    def _send(self, message: dict[str, Any]) -> None:
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.process.stdin.flush()
+
+    def _ask(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+        self._send({"id": 1, "method": method, "params": params})
+        while "id" not in (answer := json.loads(self.process.stdout.readline())):
+            pass
+        return answer["result"]

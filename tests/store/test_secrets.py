@@ -1,0 +1,90 @@
+from pathlib import Path
+
+import pytest
+from support import Repo
+
+from moorings.lib.store.secrets import mask
+
+# Assembled here, so that no scanner takes this file for a leak.
+TOKEN = "ghp" + "_" + "a1B2c3D4e5F6" * 3
+
+
+def everything_in(store):
+    return b"".join(str(p).encode() + p.read_bytes() for p in store.rglob("*") if p.is_file()).lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        (f"use {TOKEN} for CI", TOKEN),
+        ("key AKIA" + "IOSFODNN7EXAMPLE.", "IOSFODNN7"),
+        ("postgres://app:s3cr@t@db.internal/shop", "s3cr"),
+        ("redis://:hunter@cache:6379", "hunter"),
+        ("OPENAI_API_KEY=sk-" + "proj-abcDEF0123456789abcDEF01", "abcDEF"),
+        ('{"client_secret": "q8Zr2LmX0pWv"}', "q8Zr2LmX0pWv"),
+        ("DB_PASSWORD=correcthorse", "correcthorse"),
+        ("the password is Tr0ub4dor!", "Tr0ub4dor"),
+        ("数据库密码是Xy7pq2Lm，别外传", "Xy7pq2Lm"),
+        ("Authorization: Bearer 0a1b2c3d4e5f6a7b8c9d", "0a1b2c3d"),
+        ("-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEow\n-----END RSA PRIVATE KEY-----", "MIIEow"),
+    ],
+)
+def test_secrets_are_masked_once(text, secret):
+    safe, kinds = mask(text)
+    assert secret not in safe and kinds
+    assert mask(safe) == (safe, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "the token comes from an environment variable",
+        "token = os.environ.get('API_TOKEN')",
+        "api_key: ${OPENAI_API_KEY}, password: <yours>",
+        "The password is hashed with bcrypt; password: argon2id",
+        "secret: AWS_S3_SECRET",
+        "postgres://user:password@localhost/db and git@example.com:acme/shop.git",
+        "See task-queue-retry-policy-for-uploads-2 and max_token: 4096",
+        "src/auth.py::Token::refresh_v2",
+    ],
+)
+def test_what_only_looks_like_a_secret_is_kept(text):
+    assert mask(text) == (text, [])
+
+
+def test_a_token_reaches_no_file_name_index_log_or_commit(tmp_path, store):
+    repo = Repo.create(tmp_path / "shop", f"https://ci:{TOKEN}@example.com/acme/shop.git")
+    answer = repo.capture(
+        f"Deploy with {TOKEN}", "--title", f"{TOKEN} deploys", "--tag", TOKEN, "--topic", TOKEN
+    )
+    assert answer["masked"] == ["GitHub token"]
+    repo.json("save", TOKEN, "--source", TOKEN)
+    repo.json("history")
+    vault = Repo(next((store / "repos").iterdir()))
+    assert TOKEN[4:].lower().encode() not in everything_in(store)
+    assert TOKEN[4:].lower() not in vault.git("log", "--patch").lower()
+
+
+def test_a_token_added_by_hand_is_masked_reported_and_left_uncommitted(repo, store):
+    path = Path(repo.capture("Deploys run at night")["path"])
+    path.write_text(path.read_text() + f"Use {TOKEN}\n")
+    for command in (["list"], ["context"], ["search", "deploys"], ["show", str(path)]):
+        shown = str(repo.json(*command))
+        assert TOKEN not in shown and "redacted" in shown
+    [problem] = repo.json("doctor", status=2)["problems"]
+    assert "secret" in problem["message"] and problem["line"] == path.read_text().count("\n")
+    repo.json("history")
+    assert TOKEN not in Repo(path.parent).git("log", "--patch") and TOKEN in path.read_text()
+
+
+def test_a_purge_leaves_no_copy_outside_git_and_says_what_git_holds(repo, store):
+    kept, note = repo.capture("Orders ship daily"), repo.capture("Zanzibar is the code name")
+    repo.json("edit", note["id"], "--append", "Tell nobody about zanzibar")
+    repo.json("history")
+    answer = repo.json("archive", note["id"], "--purge")
+    assert "still holds it" in answer["git_history"]
+    files = [path for path in store.rglob("*") if path.is_file() and ".git" not in path.parts]
+    assert [path for path in files if b"zanzibar" in (str(path).encode() + path.read_bytes()).lower()] == []
+    assert repo.json("undo", status=2)["error"]["code"] == "not_undoable"
+    assert [item["id"] for item in repo.json("list", "--all")["items"]] == [kept["id"]]
