@@ -32,12 +32,13 @@ def purge(memory: Memory, record: Record) -> str:
                 entry.update(before=None, undoable=False)
         # The file is gone by now. Should the rest fail, the caller must not be told that nothing changed.
         try:
-            return _forget(memory, record)
+            return forget(memory, record)
         except (OSError, MooringsError) as error:
             return f"Copies may remain in {home}/.state and .cache, and in git history: {error}"
 
 
-def _forget(memory: Memory, record: Record) -> str:
+def forget(memory: Memory, record: Record) -> str:
+    """Clear the copies of a record whose file is gone. Call with the commit lock held."""
     home = memory.home
     with Lock(home, "write", memory.patience):
         paths = _scrub_journal(home, record.id, keep_paths=True)

@@ -9,7 +9,7 @@ from ..errors import MooringsError
 from ..project.git import GitUnavailable, run_git
 from ..text.dates import timestamp
 from . import files, journal
-from .layout import store_home, vault_of
+from .layout import SYNC_MARK, store_home, vault_of
 from .lock import Lock
 from .secrets import mask
 from .trailing import commit_marker
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 BRANCH = "main"
 FALLBACK_AUTHOR = "Moorings <moorings@localhost>"
-EXCLUDED = ".DS_Store\nThumbs.db\n*.swp\n*~\n*.tmp\n.#*\n"
+EXCLUDED = f".DS_Store\nThumbs.db\n*.swp\n*~\n*.tmp\n.#*\n{SYNC_MARK}\n"
 # The user's settings must not alter what is stored, or run anything.
 SETTINGS = ("-c", "core.autocrlf=false", "-c", "core.hooksPath=/dev/null", "-c", "core.excludesFile=")
 STALE_LOCK_SECONDS = 30
@@ -69,7 +69,7 @@ def commit_owed(home: str) -> None:
         derived.update(journal.derived_paths(change))
         message = f"{change['action']}: {change['subject'] or 'store'}\n\nChange: {change['id']}\n"
         for entry in change["files"]:
-            if vault := vault_of(entry["path"]):
+            if (vault := vault_of(entry["path"])) and entry["path"] != f"{vault}/{SYNC_MARK}":
                 blank: Commit = (message, int(change["id"], 16) // 1_000_000, {})
                 contents = commits.setdefault(vault, {}).setdefault(change["id"], blank)[2]
                 contents[entry["path"][len(vault) + 1 :]] = entry["after"]
@@ -111,11 +111,19 @@ def _without_secrets(folder: str, paths: list[str]) -> dict[str, str | None]:
 
 
 def _import(folder: str, batch: list[Commit]) -> None:
-    """One `git fast-import` makes any number of commits, from given contents rather than from the disk."""
-    identity = vault_git(folder, "var", "GIT_COMMITTER_IDENT")
-    author = identity.rpartition(">")[0] + ">" if identity else FALLBACK_AUTHOR
     ref = (vault_git(folder, "symbolic-ref", "HEAD") or f"refs/heads/{BRANCH}").strip()
-    parent = vault_git(folder, "rev-parse", "--verify", "--quiet", "HEAD")
+    import_commits(folder, ref, vault_git(folder, "rev-parse", "--verify", "--quiet", "HEAD"), batch)
+    vault_git(folder, "reset", "--quiet")
+
+
+def author_of(folder: str) -> str:
+    identity = vault_git(folder, "var", "GIT_COMMITTER_IDENT")
+    return identity.rpartition(">")[0] + ">" if identity else FALLBACK_AUTHOR
+
+
+def import_commits(folder: str, ref: str, parent: str | None, batch: list[Commit]) -> None:
+    """One `git fast-import` makes any number of commits, from given contents rather than from the disk."""
+    author = author_of(folder)
     stream = []
     for message, seconds, contents in batch:
         stream += [files.encode(f"commit {ref}\ncommitter {author} {seconds} +0000\n"), _data(message)]
@@ -135,7 +143,6 @@ def _import(folder: str, batch: list[Commit]) -> None:
             f"git could not commit in {folder}.",
             "Nothing is lost: the commits stay owed. Run `git status` there to see why.",
         )
-    vault_git(folder, "reset", "--quiet")
 
 
 def _data(text: str) -> bytes:

@@ -20,6 +20,7 @@ PREFACE = ".context/index.md"
 LISTING = "NOTES.md"
 MANIFEST = "manifest.json"
 FINISHED = "_archived"
+SYNC_MARK = ".synced"  # in each vault, and in no commit
 TEAM_FOLDER = ".moorings"
 MAX_KEY_BYTES = 200
 
