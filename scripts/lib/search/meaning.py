@@ -14,6 +14,7 @@ from ..store.files import digest
 from . import vector_cache
 from .model import Model, load
 from .postings import is_excerpt
+from .scoring import OPENING
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -25,7 +26,7 @@ _NEAREST = 40
 _RELATED = 0.3
 # The share of the score that meaning decides. A trace is a fragment, which embeds poorly out of its session.
 _FOR_NOTES = 0.85
-_FOR_TRACES = 0.6
+_FOR_TRACES = 0.45
 _FOR_KEYWORDS = 0.5
 _PASSAGE = 1000
 _MOST_PASSAGES = 8
@@ -54,7 +55,9 @@ def blend(memory: Memory, lexical: Lexical) -> None:
         words = candidate.total() / best_by_words
         # What the model has not read is taken to mean what its words suggest, so that it loses nothing.
         meaning = max(likeness.get(candidate.rowid, words * best_by_meaning), 0)
-        meaning *= candidate.factors.get("date", 1) ** 0.5 * candidate.factors.get("substance", 1)
+        meaning *= candidate.factors.get("date", 1) ** 0.5
+        if candidate.collection == "traces":  # who speaks, and how much is said, hardly show in a vector
+            meaning *= candidate.factors["substance"] * candidate.factors.get(OPENING, 1)
         share = _FOR_TRACES if candidate.collection == "traces" else _FOR_NOTES
         share = min(share, _FOR_KEYWORDS if len(query.terms) < 3 else 1) * (1 - lexical.exactness**2)
         candidate.blend = {"meaning": share * meaning, "words": (1 - share) * words}

@@ -14,8 +14,6 @@ from tokenizers import Tokenizer, Truncation
 
 from ..errors import MooringsError
 
-Vectors = NDArray[np.float32]
-
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _MOST_TOKENS = 256
@@ -41,7 +39,7 @@ class Model:
             " ", ""
         )
 
-    def embed(self, text: str) -> Vectors:
+    def embed(self, text: str) -> NDArray[np.float32]:
         """A unit vector. Texts go one at a time, since a quantised model's output depends on its batch."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .query import Query
     from .words import Vocabulary, Word
 
+OPENING = "opens with a query word"
 SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 _TITLE = 2.0
@@ -98,7 +99,7 @@ class Pool(dict[int, Candidate]):
         if not gains:
             return
         if said and said[0] in gains:
-            candidate.factors["opens with a query word"] = _OPENS_WITH_A_WORD
+            candidate.factors[OPENING] = _OPENS_WITH_A_WORD
         if f".{self.sequence}." in f". {title} .":
             candidate.factors["is named so"] = _WHOLE_NAME
         elif len(gains) > 1 and self.sequence in f" {title} . {body} ":
