@@ -35,7 +35,7 @@ def validate(index: Index, name: str, value: object, what: str) -> None:
     if name not in _validators:
         stamp = signature(_path(name), _path("common"))
         code = index.memo(f"schema:{name}", stamp and stamp + sys.version, lambda: _compile(name))
-        namespace: dict[str, Any] = {"JsonSchemaValueException": _Refused}
+        namespace: dict[str, Any] = {f"JsonSchema{kind}Exception": _Refused for kind in ("Value", "Values")}
         exec(marshal.loads(code), namespace)
         _validators[name] = namespace["validate"]
     try:
