@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any, TypeVar
 
+    from .branches.lineage import Lineage
+    from .branches.workspace import Workspace
     from .project.checkout import Project
     from .store.layout import Scope
     from .store.transaction import Transaction
@@ -51,12 +53,24 @@ class Memory:
     ) -> None:
         self.home = layout.store_home()
         self.cwd = os.path.abspath(os.path.expanduser(where or "."))
+        if where and not os.path.exists(self.cwd):
+            from .branches.workspace import named_repository
+
+            self.cwd = named_repository(where) or self.cwd
+        self.workspace: Workspace | None = None  # set with `project`, in a folder of repositories
         self.origin = origin
-        self.session = session
+        if session or origin != "cli":
+            self.session = session
         self.patience = patience
         self.progress: Callable[[str, int, int], None] = lambda label, done, total: None
         self.changes: list[Transaction] = []
         self._scopes: dict[str, Scope] = {}
+
+    def at(self, folder: str) -> Memory:
+        """The store as seen from another folder, for the same request. It shares this one's index."""
+        other = Memory(folder, origin=self.origin, session=self.session, patience=self.patience)
+        other.index, other.changes = self.index, self.changes
+        return other
 
     def attempt(self, action: Callable[[Memory], T]) -> T:
         """Run a request and close the index. A damaged index is rebuilt; disk trouble gets a message."""
@@ -91,6 +105,13 @@ class Memory:
                 journal.recover(self.home)
 
     @cached_property
+    def session(self) -> str | None:
+        """A command that names no session belongs to the one that is open in its checkout."""
+        from .curate.open_sessions import sole
+
+        return sole(self)
+
+    @cached_property
     def config(self) -> dict[str, Any]:
         return load_config(self.home, self.index)
 
@@ -101,6 +122,14 @@ class Memory:
                 "no_such_folder", f"{self.cwd} is not a folder.", "Check the --repo argument."
             )
         project = find_project(self.cwd, self.home, self.index)
+        if project is None or not project.is_git:
+            from .branches.workspace import find_workspace
+
+            self.workspace = find_workspace(self, project.root if project else self.cwd)
+            if self.workspace and project:  # a folder marked by `init` has a memory of its own
+                self.workspace.is_guess = False
+            elif self.workspace:
+                project = find_project(self.workspace.primary, self.home, self.index)
         if project is not None:
             identify(self.home, project)
         return project
@@ -123,14 +152,15 @@ class Memory:
         return layout.repo_scope(self.home, self.project.key) if self.project else None
 
     @cached_property
+    def lineage(self) -> Lineage:
+        from .branches.lineage import Lineage
+
+        return Lineage(self)
+
+    @property
     def branch(self) -> Scope | None:
         """The scope of the branch checked out, the default one too."""
-        project = self.project
-        return (
-            layout.branch_scope(self.home, project.key, project.branch)
-            if project and project.branch
-            else None
-        )
+        return self.lineage.own
 
     @cached_property
     def team(self) -> Scope | None:
@@ -139,12 +169,10 @@ class Memory:
             return None
         return None if scope.folder == os.path.realpath(self.home) else scope
 
-    @cached_property
+    @property
     def borrowed(self) -> list[Scope]:
         """The other branches whose notes are visible here."""
-        from .branches.lineage import borrowed_scopes
-
-        return borrowed_scopes(self)
+        return self.lineage.borrowed
 
     @cached_property
     def visible(self) -> list[Scope]:
@@ -155,9 +183,8 @@ class Memory:
     @cached_property
     def all_scopes(self) -> list[Scope]:
         """The visible scopes, then every other branch of the project, finished ones too."""
-        scopes = list(self.visible)
-        for finished in (False, True) if self.project else ():
-            scopes += layout.branch_scopes(self.home, self.require_project().key, finished=finished)
+        scopes = self.visible + self.lineage.scopes
+        scopes += layout.branch_scopes(self.home, self.project.key, finished=True) if self.project else ()
         return list(dict.fromkeys(scopes))
 
     @property
@@ -184,7 +211,8 @@ class Memory:
         self._scopes.update({scope.key: scope for scope in scopes})
         refresh(self.index, scopes, chosen.collections, archives=chosen.archived is not False)
         superseded = self.superseded() if "notes" in chosen.collections else set()
-        return query.condition(chosen, scopes, borrowed, sorted(superseded))
+        withheld = self.lineage.withheld if borrowed else ()
+        return query.condition(chosen, scopes, borrowed, sorted(superseded), withheld)
 
     def superseded(self) -> set[int]:
         """The rowids of notes whose successor is visible here. Shared notes cannot hide private ones."""
@@ -194,8 +222,9 @@ class Memory:
             f"""SELECT old.rowid FROM links CROSS JOIN records AS new ON new.rowid = links.record
             CROSS JOIN records AS old ON old.id = links.target
             WHERE links.kind = 'supersedes' AND NOT new.archived AND old.id != new.id
-            AND new.scope IN ({query.marks(keys)}) AND (new.scope != ? OR old.scope = new.scope)""",
-            (*keys, self.team.key if self.team else ""),
+            AND new.scope IN ({query.marks(keys)}) AND (new.scope != ? OR old.scope = new.scope)
+            AND new.id NOT IN ({query.marks(self.lineage.withheld)})""",
+            (*keys, self.team.key if self.team else "", *self.lineage.withheld),
         )
         return {row[0] for row in rows}
 

@@ -6,6 +6,7 @@ GROUPS = {
     "Write": {
         "capture": "write a note",
         "save": "put raw text in the inbox",
+        "trace": "record a piece of work in short-term memory",
         "edit": "change a record",
         "archive": "put a record away, or purge it",
         "restore": "bring an archived record back",
