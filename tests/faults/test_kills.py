@@ -9,7 +9,6 @@ import signal
 import sys
 
 import pytest
-
 from moorings.__main__ import load
 from moorings.lib.health.checks import examine
 from moorings.lib.index.query import Filter

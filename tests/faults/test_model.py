@@ -5,7 +5,6 @@ import random
 from pathlib import Path
 
 import pytest
-
 from moorings.lib.errors import MooringsError
 from moorings.lib.health.checks import examine, repair
 from moorings.lib.index.query import Filter

@@ -1,9 +1,8 @@
 """list, show and context."""
 
-from support import Folder
-
 from moorings.lib.notes import write
 from moorings.lib.text.tokens import count_tokens
+from support import Folder
 
 
 def fill(repo, notes):

@@ -6,14 +6,21 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from moorings.lib.store.frontmatter import Document, render
 from moorings.lib.store.header import edit_header, read_header
 from moorings.lib.store.layout import Scope, branch_key, branch_name
 from moorings.lib.store.parsing import parse_record
 from moorings.lib.text.dates import normalise_date
 
-CLEAN = "---\nid: a1\ntype: fact\ntitle: Tides\ndescription: From the feed\ntags: [sea, api]\nupdated: 2027-01-02\n---\n"
+CLEAN = """---
+id: a1
+type: fact
+title: Tides
+description: From the feed
+tags: [sea, api]
+updated: 2027-01-02
+---
+"""
 BODY = "Tide tables come from the feed.\n\n缓存 lasts a day.\n"
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 

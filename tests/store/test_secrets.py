@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import pytest
-from support import Repo
-
 from moorings.lib.store.secrets import mask
+from support import Repo
 
 # Assembled here, so that no scanner takes this file for a leak.
 TOKEN = "ghp" + "_" + "a1B2c3D4e5F6" * 3

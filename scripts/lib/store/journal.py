@@ -101,6 +101,8 @@ def _stage(home: str, change: Change, entries: list[dict[str, Any]]) -> list[tup
     contents: dict[str, str | None] = {entry["path"]: entry["after"] for entry in entries}
     for folder, lines in change["listings"].items():
         path = f"{folder}/{LISTING}"
+        if change["undoes"] and any(entry["path"] == path for entry in change["files"]):
+            continue  # it goes back to exactly what it was
         old = contents[path] if path in contents else _unlinked_text(os.path.join(home, path))
         new = updated_listing(old, "notes" + f"/{folder}".partition("/notes")[2], lines)
         if new != old and (old is not None or any(lines.values())):
