@@ -35,7 +35,7 @@ CREATE UNIQUE INDEX records_by_file ON records (scope, folder, file);
 CREATE INDEX records_by_id ON records (id);
 CREATE INDEX records_by_name ON records (name);
 CREATE INDEX records_by_gist ON records (gist);
-CREATE INDEX records_by_weight ON records (collection, archived, type, scope, weight);
+CREATE INDEX records_by_weight ON records (collection, archived, type, weight, scope);
 CREATE INDEX records_by_date ON records (updated);
 CREATE INDEX records_pinned ON records (pinned) WHERE pinned = 1;
 CREATE TABLE contents (record INTEGER PRIMARY KEY, meta BLOB, problems BLOB, body TEXT);
@@ -104,22 +104,30 @@ class Index:
 
         Values are plain data. Nothing is kept for a signature or a value of None.
         """
-        row = self.db.execute("SELECT signature, value FROM memo WHERE key = ?", (_storable(key),)).fetchone()
-        if row and signature is not None and row[0] == _storable(signature):
-            kept: T = marshal.loads(row[1])
+        kept: T | None = None if signature is None else self.recall(key, signature)
+        if kept is not None:
             return kept
         value = compute()
-        if signature is not None and value is not None and not self._frozen:
-            plain: Any = value
-            entry = (_storable(key), _storable(signature), marshal.dumps(plain))
-            self.db.execute("PRAGMA busy_timeout = 50")
-            try:
-                self.db.execute("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", entry)
-            except sqlite3.OperationalError:
-                pass  # busy or full: the value is simply computed again next time
-            finally:
-                self.db.execute(f"PRAGMA busy_timeout = {int(self.patience * 1000)}")
+        if signature is not None and value is not None:
+            self.keep(key, signature, value)
         return value
+
+    def recall(self, key: str, signature: str = "") -> Any:
+        """The value kept under `key` with this signature, or None."""
+        row = self.db.execute("SELECT signature, value FROM memo WHERE key = ?", (_storable(key),)).fetchone()
+        return marshal.loads(row[1]) if row and row[0] == _storable(signature) else None
+
+    def keep(self, key: str, signature: str, value: Any) -> None:
+        if self._frozen:
+            return
+        entry = (_storable(key), _storable(signature), marshal.dumps(value))
+        self.db.execute("PRAGMA busy_timeout = 50")
+        try:
+            self.db.execute("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", entry)
+        except sqlite3.OperationalError:
+            pass  # busy or full: the value is simply computed again next time
+        finally:
+            self.db.execute(f"PRAGMA busy_timeout = {int(self.patience * 1000)}")
 
     def record_writes(self, records: dict[tuple[Scope, str], Record | None]) -> None:
         """Mirror a finished transaction. The files are safe by now, so this never fails the write."""

@@ -66,9 +66,16 @@ def marks(values: Sequence[object]) -> str:
 
 
 def condition(
-    chosen: Filter, scopes: Sequence[Scope], borrowed: Sequence[Scope], superseded: Sequence[int]
+    chosen: Filter,
+    scopes: Sequence[Scope],
+    borrowed: Sequence[Scope],
+    superseded: Sequence[int],
+    withheld: Sequence[str] = (),
 ) -> tuple[str, list[object]]:
-    """A WHERE clause on `records AS r`. `borrowed` scopes lend their notes but not their state."""
+    """A WHERE clause on `records AS r`. `borrowed` scopes lend their notes, but not those `withheld`.
+
+    Nor do they lend their state.
+    """
     clauses: list[str] = []
     parameters: list[object] = []
 
@@ -76,18 +83,19 @@ def condition(
         clauses.append(clause)
         parameters.extend(values)
 
-    # The plus keeps SQLite from walking a whole scope when a narrower index is at hand.
+    # The plus and the likelihoods keep SQLite from walking a scope or collection if a narrower index fits.
     require(f"+r.scope IN ({marks(scopes)})", *[scope.key for scope in scopes])
     if len(chosen.collections) < len(COLLECTIONS):
-        require(f"r.collection IN ({marks(chosen.collections)})", *chosen.collections)
+        require(f"likelihood(r.collection IN ({marks(chosen.collections)}), 0.01)", *chosen.collections)
     if borrowed:
-        state = f"r.scope IN ({marks(borrowed)}) AND r.type IN ({marks(SNAPSHOT_TYPES)})"
-        require(f"NOT ({state})", *[scope.key for scope in borrowed], *SNAPSHOT_TYPES)
+        state = f"r.scope IN ({marks(borrowed)}) AND (r.type IN ({marks(SNAPSHOT_TYPES)})"
+        kept = f"{state} OR r.id IN ({marks(withheld)}))"
+        require(f"NOT ({kept})", *[scope.key for scope in borrowed], *SNAPSHOT_TYPES, *withheld)
     hidden = ", ".join(map(str, superseded))
     if chosen.archived:
         require(f"(r.archived OR r.rowid IN ({hidden}))")
     elif chosen.archived is not None:
-        require(f"r.archived = 0 AND r.rowid NOT IN ({hidden})" if hidden else "r.archived = 0")
+        require("likely(r.archived = 0)" + (f" AND r.rowid NOT IN ({hidden})" if hidden else ""))
     if chosen.types:
         require(f"r.type IN ({marks(chosen.types)})", *chosen.types)
     for tag in chosen.tags:

@@ -1,6 +1,6 @@
 """How a record is laid out in the index's tables.
 
-`links` has a row for a record's title and each tag, source, anchor, reference and revising session, under
+`links` has a row for a record's title and each tag, source, anchor, reference and writing session, under
 `kind`. Its `name` is what it is looked up by: a title or tag in lower case, an anchor's path, or a slug.
 """
 
@@ -106,7 +106,7 @@ def _links(record: Record) -> list[tuple[str, str, str]]:
     source = meta.get("source", [])
     return [
         ("title", "", record.title.casefold()),
-        *[("revised_in", session, session) for session in meta.get("revised_in", ())],
+        *[("session", "", session) for session in (record.session, *meta.get("revised_in", ())) if session],
         *[("tag", tag, tag.lower()) for tag in record.tags],
         *[("source", text, text) for text in ([source] if isinstance(source, str) else source)],
         *[("anchor", a["target"], a["target"].partition("::")[0]) for a in record.anchors],
