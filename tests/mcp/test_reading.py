@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 from moorings.lib.text.tokens import count_tokens
+from support import Repo
 
 
 def test_an_empty_store_gives_empty_results_and_is_not_created(agent, store):
@@ -91,7 +92,9 @@ def test_search_ranks_as_the_command_line_does(agent, repo):
 def test_a_page_of_long_records_fits_a_hosts_cap_and_an_id_gives_the_whole(agent):
     text = "word " * 20_000 + "end"
     ids = [agent.write(text, "todo")["id"] for _ in range(3)]
+    agent.write("word " * 1000 + "end", "todo")
     page = agent.call("list")
+    assert page["memories"].pop(0)["content"].endswith("end")
     assert count_tokens(json.dumps(page)) < 25_000 and all(item["truncated"] for item in page["memories"])
     assert agent.loaded(id=ids[0]) == [text]
 
@@ -126,3 +129,19 @@ def test_the_project_is_found_from_a_subfolder_or_an_option(connect, repo, tmp_p
     assert connect(inside).loaded() == connect(tmp_path, "--repo", repo.path).loaded() == repo.bodies()
     outside = connect(tmp_path / "home")
     assert outside.loaded() == [] and outside.write("Keep answers short")["scope"] == "user"
+
+
+def test_in_a_folder_of_repositories_a_write_names_one_and_cannot_leave(connect, repo, tmp_path):
+    for name in ("api", "web"):
+        Repo.create(tmp_path / "work" / name)
+    agent = connect(tmp_path / "work")
+    for name in ("api", "web"):
+        assert agent.write(f"Rule of {name}", title="Rule", repo=name)["change"]
+    for mode in ("append", "upsert"):
+        error = agent.refused("update", content="Which?", title="Rule", entryType="decision", mode=mode)
+        assert "api, web" in error["message"] and "repo" in error["hint"]
+    assert (agent.loaded(repo="api"), agent.found("rule", repo="web")) == (["Rule of api"], ["Rule of web"])
+    first = agent.call("load")
+    assert first["items"][0]["content"] == f"Rule of {first['repo']}" and len(first["otherRepos"]) == 1
+    for outside in ("../shop", str(repo.path)):
+        assert agent.refused("load", repo=outside)["code"] == "no_such_repo"

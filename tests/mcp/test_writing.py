@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -157,3 +158,25 @@ def test_create_read_and_delete_which_archives(agent, repo):
     assert agent.call("read", id=made["id"])["memory"]["archived"]
     repo.json("restore", made["id"])
     assert agent.found("agreed") == ["Scope was agreed"]
+
+
+def test_servers_writing_side_by_side_lose_nothing_and_see_each_other(connect, repo):
+    agents = [connect(repo.path) for _ in range(3)]
+
+    def work(number):
+        return [agents[number].write(f"step {number}.{step}", "todo")["id"] for step in range(8)]
+
+    with ThreadPoolExecutor() as pool:
+        acknowledged = {one for ids in pool.map(work, range(3)) for one in ids}
+    assert len(acknowledged) == 24
+    for agent in agents:
+        assert {item["id"] for item in agent.call("load", scope="all", limit=100)["items"]} == acknowledged
+
+
+def test_a_failure_of_the_store_is_reported_and_passes_with_its_cause(agent, store):
+    agent.write("Invoices are rounded per line")
+    settings = (store / "config.yaml").read_text()
+    (store / "config.yaml").write_text("format: [")
+    assert agent.refused("load")["code"] == "bad_config"
+    (store / "config.yaml").write_text(settings)
+    assert agent.loaded() == ["Invoices are rounded per line"]

@@ -27,7 +27,7 @@ _validators: dict[str, Callable[[Any], Any]] = {}
 def checked(tool: Json, given: Json) -> Json:
     """The arguments without the null and empty ones that models send for "not given"."""
     name, schema = tool["name"], tool["inputSchema"]
-    hint = f"{name} takes {', '.join(schema['properties']) or 'no arguments'}."
+    hint = f"{name} takes {', '.join(schema['properties'])}."
     arguments = {
         SPELLINGS.get(key, key): value
         for key, value in given.items()

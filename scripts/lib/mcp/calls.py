@@ -37,6 +37,7 @@ HINTS = {
     "empty": "Give the text as content.",
     "empty_query": "Give some words, or call memory_load with no arguments.",
     "read_only": "Nothing was written. Tell the user that the store's folder is not writable.",
+    "which_repo": "Repeat with one of those names as repo, or with scope user.",
     "snapshot": "Write it without an id, which replaces the branch's last one.",
 }
 # Well within the minute that hosts give a tool.
@@ -64,7 +65,7 @@ class Caller:
     def _run(self, handler: Callable[[Memory, Json], Json], arguments: Json) -> Json:
         session = arguments.get("sessionId", self.session)
         memory = Memory(self.folder, origin="mcp", session=session, patience=PATIENCE_SECONDS)
-        data = self.watcher.attempt(memory, lambda memory: handler(memory, arguments))
+        data = self.watcher.attempt(memory, lambda here: handler(_in_repo(here, arguments), arguments))
         for tx in memory.changes:
             if tx.change:
                 data["change"] = tx.change
@@ -72,3 +73,17 @@ class Caller:
                 data["masked"] = tx.masked
                 data["warning"] = "A secret was replaced by (redacted); it is not in memory."
         return data
+
+
+def _in_repo(memory: Memory, arguments: Json) -> Memory:
+    """`repo` chooses within the folder that the host was started in, and never leads out of it."""
+    if "repo" not in arguments:
+        return memory
+    project, workspace = memory.project, memory.workspace
+    own = {os.path.basename(project.root): memory.cwd} if project else {}
+    choices = {**own, **(workspace.repositories if workspace else {})}
+    name = os.path.basename(arguments["repo"].rstrip("/"))
+    if name not in choices:
+        hint = f"Leave repo out, or give one of: {', '.join(sorted(choices)[:20]) or '(there is none)'}."
+        raise MooringsError("no_such_repo", f"There is no repository {name[:80]!r} here.", hint)
+    return memory.at(choices[name])

@@ -13,7 +13,7 @@ from .shapes import NO_CATEGORY
 if TYPE_CHECKING:
     from .stdio import Json
 
-WRITTEN_IN = "r.session = ? OR r.rowid IN (SELECT record FROM links WHERE kind = 'revised_in' AND name = ?)"
+WRITTEN_IN = "r.rowid IN (SELECT record FROM links WHERE kind = 'session' AND name = ?)"
 UNDER_TOPIC = f"instr(coalesce(nullif(r.topic, ''), '{NO_CATEGORY}') || '/', ?) = 1"
 # A record dated with a day alone would sort before that day's first moment.
 MIDNIGHT = "T00:00:00.000Z"
@@ -22,7 +22,7 @@ MIDNIGHT = "T00:00:00.000Z"
 def filter_of(arguments: Json) -> Filter:
     conditions: list[tuple[str, list[str]]] = []
     if session := arguments.get("sessionId"):
-        conditions.append((WRITTEN_IN, [session, session]))
+        conditions.append((WRITTEN_IN, [session]))
     if category := arguments.get("category", "").strip("/ "):
         # A folder made by hand keeps its spelling; one made by a write is a slug.
         slug = "/".join(map(slugify, category.split("/")))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
+from ..branches.workspace import briefs
 from ..context.assemble import build_context
 from ..context.surroundings import preface
 from ..drift.freshness import assess
@@ -49,15 +51,22 @@ def _first_load(memory: Memory, arguments: Json) -> Json:
     own = memory.select(filter_of({"sessionId": memory.session}))
     found = list({record.path: record for record in context.shown + own}.values())
     if not found:
-        return load(memory, {**arguments, "scope": "all"})
+        return {**load(memory, {**arguments, "scope": "all"}), **_surroundings(memory, context.budget)}
     records = found[arguments.get("offset", 0) :][: arguments.get("limit", PAGE_SIZE)]
     assess(memory, records)
     data = {"items": shapes(records), **paging(arguments, len(records), len(found))}
-    if text := clip(preface(memory), context.budget):
-        data["preface"] = text
     if (omitted := memory.count() - len(found)) > 0:
         data["note"] = f"{omitted} more left out: memory_search or scope all finds them."
-    return data
+    return {**data, **_surroundings(memory, context.budget)}
+
+
+def _surroundings(memory: Memory, tokens: int) -> Json:
+    found = {
+        "preface": clip(preface(memory), tokens),
+        "repo": memory.workspace and os.path.basename(memory.require_project().root),
+        "otherRepos": [brief for brief, _ in briefs(memory)],
+    }
+    return {key: value for key, value in found.items() if value}
 
 
 def search(memory: Memory, arguments: Json) -> Json:

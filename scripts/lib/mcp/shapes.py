@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..context.assemble import HANDOFF
 from ..context.entries import origin
 from ..store.record import Record
-from ..text.tokens import clip
+from ..text.tokens import clip, count_tokens
 from .catalog import ENTRY_TYPES
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 TRACE_TYPES = ("todo", "state_change")
 NO_CATEGORY = "general"
-# With their other fields, a hundred records then stay under the 25,000 tokens at which hosts cut a result.
+# For the contents of one page. Hosts cut a result at 25,000 tokens, and the other fields need room too.
 PAGE_TOKENS = 8000
 
 
@@ -60,7 +60,11 @@ def shape(record: Record, tokens: int | None = None) -> Json:
 
 
 def shapes(records: Sequence[Record]) -> list[Json]:
-    return [shape(record, PAGE_TOKENS // len(records)) for record in records]
+    """Short records stay whole, and the long ones share the room that is left."""
+    room, sizes = PAGE_TOKENS, sorted([count_tokens(record.body) for record in records], reverse=True)
+    while sizes and sizes[-1] * len(sizes) <= room:
+        room -= sizes.pop()
+    return [shape(record, room // len(sizes) if sizes else None) for record in records]
 
 
 def paging(arguments: Json, shown: int, total: int) -> Json:

@@ -67,7 +67,7 @@ def _upsert(tx: Transaction, arguments: Json) -> Outcome:
     memory = tx.memory
     body = write.clean_text(tx, arguments["content"])
     found = _namesakes(memory, tx.mask(one_line(arguments.get("title", ""))) or derive_title(body), arguments)
-    if not found:
+    if not found or (memory.workspace and memory.workspace.is_guess and found[0].scope.kind != "user"):
         return _append(tx, arguments)
     old = found[0]
     if old.collection != "notes":
