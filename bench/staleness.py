@@ -42,6 +42,11 @@ PAIRS = [
     Pair("pypi", "rich", "12.6.0", "13.7.1", "rich"),
     Pair("npm", "express", "4.17.1", "4.21.2", "package/lib"),
     Pair("npm", "rxjs", "7.0.0", "7.8.1", "package/src"),
+    Pair("pypi", "werkzeug", "2.2.3", "3.0.6", "werkzeug", held_out=True),
+    Pair("pypi", "urllib3", "1.25.3", "1.25.11", "urllib3", held_out=True),
+    Pair("pypi", "httpx", "0.23.3", "0.27.2", "httpx", held_out=True),
+    Pair("npm", "axios", "1.1.3", "1.7.9", "package/lib", held_out=True),
+    Pair("npm", "mobx", "6.3.0", "6.13.5", "package/src", held_out=True),
 ]
 
 

@@ -189,6 +189,10 @@ def test_a_tree_deeper_than_the_stack_has_a_form():
     assert form("py", chain) == form("py", chain.replace(" ", "")) != form("py", chain + " + b")
 
 
+def test_literals_nested_deeper_than_the_stack_fall_back_to_their_text():
+    assert form("jsx", "<a>" * 600 + "x" + "</a>" * 600) != form("jsx", "<a>" * 600 + "y" + "</a>" * 600)
+
+
 def test_a_yaml_alias_bomb_is_read_as_text():
     levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
     source = Source("bomb.yaml", "\n".join(["a0: &a0 x", *levels]).encode())

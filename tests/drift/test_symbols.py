@@ -27,6 +27,10 @@ SAMPLES = {
         "namespace N { const k = «8» }",
         ["f", "f", "I I.p", "T", "E E.A", "C C.m", "C C.n", "N N.k"],
     ),
+    "cjs": (
+        "module.exports = function send() { «1» }\nres.end = function finish() { «2» }",
+        ["send", "res.end"],
+    ),
     "tsx": ("export default function App() { return <p>«1»</p> }\nconst B = memo(() => «2»)", ["App", "B"]),
     "go": (
         "package p\nfunc (s *Box[T]) Open() { f(«1») }\nfunc Open() { f(«2») }\n"

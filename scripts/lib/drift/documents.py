@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from functools import partial
 
 from .languages import BY_EXTENSION, LANGUAGES
@@ -103,7 +104,11 @@ def yaml_outline(text: str) -> Outline:
     Loader.add_multi_constructor("", Loader.tagged)
     try:
         documents = [document for document in yaml.load_all(text, Loader) if document is not None]
-    except yaml.YAMLError as error:
+    except (
+        yaml.YAMLError,
+        LookupError,
+        AttributeError,
+    ) as error:  # the last two: `!!bool x`, `!!timestamp x`
         raise ValueError(str(error).partition("\n")[0]) from error
     return _data_outline(documents[0] if len(documents) == 1 else documents, text)
 
@@ -129,7 +134,7 @@ def markdown_outline(text: str) -> Outline:
         return Piece(shown, starts[first] + 1, lambda: _prose(tokens[first + 1 : end]))
 
     outline: Outline = {"": lambda: Piece(text, 1, lambda: digest(header) + _prose(tokens))}
-    repeated = {title for title in titles.values() if list(titles.values()).count(title) > 1}
+    repeated = {title for title, count in Counter(titles.values()).items() if count > 1}
     trail: list[int] = []
     for i in headings:
         trail = [*(j for j in trail if tokens[j].tag < tokens[i].tag), i]

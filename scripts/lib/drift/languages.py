@@ -27,6 +27,7 @@ class Language:
         leading: str = "",
         trailing: str = "",
         positional: str = "",
+        indexed: str = "",
         noise_words: str = "",
         opening: str = "",
         macros: bool = False,
@@ -54,6 +55,7 @@ class Language:
         self.leading = set(leading.split())  # siblings that do: attributes before it
         self.trailing = set(trailing.split())  # ... and a heredoc after it
         self.positional = set(positional.split())  # constants whose value is their place in a list
+        self.indexed = set(indexed.split())  # arrays whose items are named by their index
         self.noise_words = set(noise_words.split())  # left out of dotted names
         self.opening = opening  # what a fragment needs before it to be read as code
 
@@ -320,6 +322,8 @@ LANGUAGES = [
         "json",
         ".json .jsonc",
         types="pair",
+        nameless="object array",
+        indexed="array",
         unordered="pair",
         literals={"escaped": "string", "double": "number"},
         rewrites={"no_commas": "object"},

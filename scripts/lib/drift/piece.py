@@ -55,7 +55,15 @@ class Piece:
         self.text = text
         self.line = line
         self.text_digest = digest(text)
-        self.form_digest = cache(lambda: digest(normal_form()))
+        self._normal_form = normal_form
+        self._form_digest = ""
+
+    def form_digest(self) -> str:
+        try:
+            self._form_digest = self._form_digest or digest(self._normal_form())
+        except RecursionError:  # literals inside literals, hundreds deep
+            return self.text_digest
+        return self._form_digest
 
     def fingerprint(self) -> str:
         return f"{engine()}.{self.form_digest()}.{self.text_digest}"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 OPEN, CLOSE, NEXT = "\x01", "\x02", "\x04"
+MAX_CHAIN_CHARACTERS = 4000  # regrouping is quadratic, and a longer chain is generated code
 Items = list[str]
 
 
@@ -90,7 +91,7 @@ def index(node: SgNode, items: Items) -> Items:
 
 
 def _chain(items: Items, operators: tuple[str, ...]) -> Items:
-    if len(items) != 3 or items[1] not in operators:
+    if len(items) != 3 or items[1] not in operators or len(items[0]) > MAX_CHAIN_CHARACTERS:
         return items
     left, right = (_members(side) for side in (items[0], items[2]))
     return [

@@ -14,14 +14,16 @@ if TYPE_CHECKING:
     from .documents import Outline
 
 MAX_PARSED_BYTES = 2 << 20
+MAX_LINE_CHARACTERS = 100_000  # finding a node's position costs the length of its line
 
 
 class Source:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.problem = ""  # why there are no symbols, if there are none
-        self._language = BY_EXTENSION.get(extension(path))
-        self._reader = documents.READERS.get(extension(path))
+        is_parsed = b"\0" not in data and len(data) <= MAX_PARSED_BYTES
+        self._language = BY_EXTENSION.get(extension(path)) if is_parsed else None
+        self._reader = documents.READERS.get(extension(path)) if is_parsed else None
         if b"\0" in data:
             self.text, self.problem = (
                 f"(binary, {len(data)} bytes, {digest(data.decode('latin-1'))})",
@@ -40,13 +42,16 @@ class Source:
     def _outline(self) -> Outline:
         if self.problem:
             return {}
-        if self._reader:
-            try:
-                return self._reader(self.text)
-            except (ValueError, RecursionError) as error:
-                self.problem = f"it cannot be parsed ({error})"
-                return {}
+        try:
+            return self._reader(self.text) if self._reader else self._symbols()
+        except (ValueError, RecursionError) as error:
+            self.problem = f"it cannot be parsed ({error})"
+            return {}
+
+    def _symbols(self) -> Outline:
         assert self._language
+        if max(map(len, self.text.split("\n"))) > MAX_LINE_CHARACTERS:
+            raise ValueError(f"it has a line of over {MAX_LINE_CHARACTERS:,} characters")
         found = symbols.definitions(symbols.parse(self.text + "\n", self._language), self._language)
         return {
             name: partial(symbols.piece, nodes, self.text, self._language) for name, nodes in found.items()
@@ -67,12 +72,9 @@ class Source:
         return Piece(self.text, 1, self._whole_form)
 
     def _whole_form(self) -> str:
-        if self._language and not self.problem:
-            try:
-                return normal_form(symbols.parse(self.text + "\n", self._language), self._language)
-            except RecursionError:  # literals inside literals, hundreds deep
-                pass
-        elif "" in self._outline:
+        if self._language:
+            return normal_form(symbols.parse(self.text + "\n", self._language), self._language)
+        if "" in self._outline:
             return self._outline[""]().form_digest()
         # Without a grammar indentation may mean something, so only blank lines and line ends are layout.
         return "\n".join(line.rstrip() for line in self.text.split("\n") if line.strip())

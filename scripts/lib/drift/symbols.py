@@ -44,17 +44,24 @@ def definitions(root: SgNode, language: Language) -> dict[str, list[SgNode]]:
     found: dict[str, tuple[int, list[SgNode]]] = {}
     # What encloses the node at hand: where it ends, its name, how deeply it is hidden, whether in a function.
     scopes: list[tuple[int, list[str], int, bool]] = [(1 << 62, [], 0, False)]
+    positions: dict[int, str] = {}  # where an array's item starts -> its index
     for node in root.find_all(any=[{"kind": kind} for kind in _known_kinds(language)]):
         span = node.range()
         while span.start.index >= scopes[-1][0]:
             scopes.pop()
-        _, prefix, depth, local = scopes[-1]
+        end, prefix, depth, local = scopes[-1]
         role = _role(node, language)
+        # `module.exports = function f() {}` is known as f; `a.b = function f() {}` is known as a.b.
+        if role == "nameless" and node.field("name") is not None and not (prefix and end == span.end.index):
+            role, depth = "type" if node.kind() == "class" else "function", depth + 1
         if role == "value" and local:
             continue
         names = [] if role == "nameless" else _names(node, role, language)
-        if language.grammar == "json":
-            prefix = prefix + _array_positions(node)
+        if node.kind() in language.indexed:
+            items = [item for item in _named_children(node) if item.kind() not in language.ignored]
+            positions.update({item.range().start.index: str(n) for n, item in enumerate(items)})
+        if role == "nameless" and span.start.index in positions:
+            prefix = [*prefix, positions[span.start.index]]
         if not names:
             scopes.append((span.end.index, prefix, depth + (role == "nameless"), local))
             continue
@@ -79,15 +86,6 @@ def _role(node: SgNode, language: Language) -> str:
     return role
 
 
-def _array_positions(pair: SgNode) -> list[str]:
-    positions: list[str] = []
-    item = pair.parent()
-    while item is not None and (array := item.parent()) is not None and array.kind() == "array":
-        positions.insert(0, str(sum(other.kind() not in ("[", ",", "comment") for other in item.prev_all())))
-        item = array
-    return positions
-
-
 def _names(node: SgNode, role: str, language: Language) -> list[list[str]]:
     """Each name that the node defines, as its dotted parts."""
     kind = node.kind()
@@ -101,7 +99,9 @@ def _names(node: SgNode, role: str, language: Language) -> list[list[str]]:
     named = [part for name in named for part in (name.children() if name.kind() in _PATTERNS else [name])]
     receiver = node.field("receiver")
     owner = receiver.find(kind="type_identifier") if receiver is not None else None
-    names = ([part for part in _parts(name) if part not in language.noise_words] for name in named)
+    names = (
+        [p for p in parts if len(parts) == 1 or p not in language.noise_words] for parts in map(_parts, named)
+    )
     return [[owner.text(), *name] if owner else name for name in names if name]
 
 
@@ -109,6 +109,10 @@ def _is_typedef_of_itself(node: SgNode) -> bool:
     parent, name = node.parent(), node.field("name")
     alias = parent.field("declarator") if parent is not None and parent.kind() == "type_definition" else None
     return alias is not None and name is not None and alias.text() == name.text()
+
+
+def _named_children(node: SgNode) -> list[SgNode]:
+    return [child for child in node.children() if child.is_named()]
 
 
 def _parts(node: SgNode) -> list[str]:
@@ -120,15 +124,15 @@ def _parts(node: SgNode) -> list[str]:
     if node.is_leaf() or kind in ("operator_name", "destructor_name", "setter", "computed_property_name"):
         return ["".join(node.text().split())]
     if kind.endswith("declarator"):
-        inner = node.field("declarator") or next(iter(node.named_children()[-1:]), None)
+        inner = node.field("declarator") or next(iter(_named_children(node)[-1:]), None)
         return _parts(inner) if inner is not None else []
     if kind in ("generic_type", "template_type", "template_function", "variable_declaration"):
-        return _parts(node.named_children()[0])
+        return _parts(_named_children(node)[0])
     if kind in ("scoped_type_identifier", "reference_type", "pair_pattern"):
-        return _parts(node.named_children()[-1])
+        return _parts(_named_children(node)[-1])
     if kind.endswith("assignment_pattern"):
-        return _parts(node.named_children()[0])
-    return [part for child in node.named_children() for part in _parts(child)] or [node.text()]
+        return _parts(_named_children(node)[0])
+    return [part for child in _named_children(node) for part in _parts(child)] or [node.text()]
 
 
 def piece(nodes: list[SgNode], source: str, language: Language) -> Piece:
