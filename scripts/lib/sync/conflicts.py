@@ -61,10 +61,11 @@ def decide(tx: Transaction, reference: str, keep: str) -> Record:
             "not_found", f"{reference} has no open conflict.", "`moorings sync --status` lists them."
         )
     conflict = waiting[0]
+    dropped = None
     if "other_file" in conflict.meta:
-        dropped = _decide_file(tx, conflict, keep)
-    else:
-        dropped = None if keep == "current" else _decide_record(tx, conflict, keep)
+        _decide_file(tx, conflict, keep)
+    elif keep != "current":
+        dropped = _decide_record(tx, conflict, keep)
     closing = {"status": "resolved", "kept": keep, "title": conflict.title}
     return write.update(tx, conflict, closing, dropped)
 
