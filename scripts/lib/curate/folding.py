@@ -40,8 +40,8 @@ def inherited(meta: dict[str, Any], sources: Sequence[Record], *, anchors: bool 
         values = [value for header in headers for value in header.get(key, ()) if value not in folded]
         changes[key] = list(dict.fromkeys(values))
     origins = [origin for header in headers for origin in _as_list(header.get("source", []))]
-    # A superseded note is named by `supersedes`, and a trace by its line in the body.
-    origins += [f"inbox:{source.id}" for source in sources if source.collection == "inbox"]
+    # A note among the sources is named by `supersedes` instead.
+    origins += [f"{s.collection.removesuffix('s')}:{s.id}" for s in sources if s.collection != "notes"]
     changes["source"] = list(dict.fromkeys(origins)) if origins != _as_list(meta.get("source", [])) else None
     changes["pinned"] = any(header.get("pinned") for header in headers)
     changes["due"] = min((header["due"] for header in headers if "due" in header), default=None)

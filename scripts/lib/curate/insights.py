@@ -23,8 +23,8 @@ def add(
     title: str | None = None,
     related: Sequence[Record] = (),
     scope: str | None = None,
-) -> tuple[Record, bool]:
-    """The insight, and whether it is new: an open one that says the same is not added again."""
+) -> Record:
+    """An open insight that says the same is not added again."""
     if not text.strip():
         raise MooringsError("empty", "There is no text to keep.", "Give it as an argument, or pipe it in.")
     memory = tx.memory
@@ -43,8 +43,8 @@ def add(
         Filter(collections=["insights"], sql="r.gist = ?", parameters=[gist(draft.body)])
     ):
         if twin.meta.get("related") == draft.meta.get("related"):
-            return twin, False
-    return write.add(tx, draft), True
+            return twin
+    return write.add(tx, draft)
 
 
 def close(tx: Transaction, record: Record, status: str, reason: str = "") -> Record:

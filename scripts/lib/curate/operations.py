@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import MooringsError
 from ..notes import change, places, write
-from ..notes.capture import capture
+from ..notes.capture import capture, check_type, snapshot
+from ..store.fields import SNAPSHOT_TYPES
 from ..store.files import digest
 from ..store.layout import PREFACE
 from ..text.dates import timestamp
@@ -30,10 +31,17 @@ def create(run: Run, step: Step) -> Record:
     meta = {**folding.inherited({}, sources), **_header(step)}
     anchors = meta.pop("anchors", [])
     body = step.get("body") or folding.joined(run.tx, "", sources)
+    note_type = check_type(run.memory, meta.pop("type", "note"))
+    if note_type in SNAPSHOT_TYPES and (present := snapshot(run.memory, note_type)):
+        raise MooringsError(
+            "snapshot",
+            f"It would replace the {note_type} note, which the plan does not name.",
+            f"Edit {present.id}.",
+        )
     outcome = capture(
         run.tx,
         body,
-        {"type": "note", **meta, "session": run.memory.session},
+        {**meta, "type": note_type, "session": run.memory.session},
         scope=step.get("scope"),
         topic=step.get("topic"),
         anchors=step.get("anchors", ()),
@@ -100,7 +108,7 @@ def confirm(run: Run, step: Step) -> Record:
 
 def insight(run: Run, step: Step) -> Record:
     related = [run.memory.get(name) for name in step.get("related", ())]
-    return insights.add(run.tx, step["kind"], step["body"], step.get("title"), related, step.get("scope"))[0]
+    return insights.add(run.tx, step["kind"], step["body"], step.get("title"), related, step.get("scope"))
 
 
 def preface(run: Run, step: Step) -> None:
@@ -114,6 +122,12 @@ def preface(run: Run, step: Step) -> None:
         )
     text = write.clean_text(run.tx, step["body"])
     run.tx.put(scope, PREFACE, f"{text}\n" if text else None)
+
+
+def archive_branch(run: Run, step: Step) -> None:
+    from ..branches.graduation import finish
+
+    finish(run, step)
 
 
 def _header(step: Step) -> dict[str, Any]:
@@ -164,4 +178,5 @@ OPERATIONS: dict[str, Callable[[Run, Step], Record | None]] = {
     "confirm": confirm,
     "insight": insight,
     "preface": preface,
+    "archive_branch": archive_branch,
 }

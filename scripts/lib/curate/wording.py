@@ -1,13 +1,16 @@
-"""How plans and their outcomes read in compact format."""
+"""How plans, suggestions and sessions read in compact format."""
 
 from __future__ import annotations
 
 from difflib import unified_diff
+from shlex import quote
 from textwrap import indent
 from typing import Any
 
 from ..text.titles import one_line
 from .plans import Operation, Plan, Proposal
+
+SUGGESTIONS_SHOWN = 20
 
 
 def plan_text(plan: Plan) -> str:
@@ -22,6 +25,36 @@ def plan_text(plan: Plan) -> str:
     if any(item.get("decision") == "pending" for item in plan["proposals"]):
         closing += " A pending proposal is applied only once accepted, or named with --only ID."
     return "\n\n".join([*map(_proposal_text, plan["proposals"]), closing])
+
+
+def suggestions_text(suggestions: list[dict[str, Any]]) -> str:
+    lines = []
+    for one in suggestions[:SUGGESTIONS_SHOWN]:
+        other = f"   (or: moorings suggest --apply-suggestion {one['id']})" if one["auto_applicable"] else ""
+        lines += [f"{one['id']} [{one['priority']}] {one['reason']}", f"  {one['command']}{other}"]
+    if suggestions[SUGGESTIONS_SHOWN:]:
+        lines.append(f"and {len(suggestions) - SUGGESTIONS_SHOWN} more; --format json lists them all")
+    return "\n".join(lines) or "Memory is up to date."
+
+
+def starting_text(session: dict[str, Any]) -> str:
+    text = f"{'started' if session['status'] == 'started' else 'already open:'} session {session['id']}"
+    if session["others"]:
+        text += (
+            f"\n  also open: {', '.join(session['others'])}. To have your writes counted as this session's,"
+            f" run commands with MOORINGS_SESSION={quote(session['id'])}"
+        )
+    return text
+
+
+def ending_text(ended: dict[str, Any]) -> str:
+    """The summary of a session."""
+    lines = [f"ended session {ended['id']}" + ("" if ended["changes"] else ": it changed nothing in memory")]
+    for key, label in (("changes", ""), ("unattributed", "meanwhile, by someone: ")):
+        for record in ended[key]:
+            kind = record["type"] if record["collection"] == "notes" else record["collection"]
+            lines.append(f"  {label}{record['status']} {record['id']} ({kind}): {record['title']}")
+    return "\n".join([*lines, *([f"next: {ended['next']}"] if ended["next"] else [])])
 
 
 def outcome_text(outcome: dict[str, Any]) -> str:
