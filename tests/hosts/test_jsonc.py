@@ -3,7 +3,6 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from moorings.lib.hosts import jsonc
 
 DOCUMENTS = [

@@ -1,7 +1,6 @@
 import os
 
 import pytest
-
 from moorings.lib.hooks.touched import files_touched
 
 
@@ -43,7 +42,7 @@ def test_shell_commands(touched, command, read, edited):
 
 
 def test_a_patch_names_several_files(touched):
-    patch = "*** Begin Patch\n*** Update File: a.py\n*** Move to: z.py\n+*** Add File: no\n*** Delete File: b c.py\n"
+    patch = "*** Update File: a.py\n*** Move to: z.py\n+*** Add File: no\n*** Delete File: b c.py\n"
     assert touched("apply_patch", command=patch) == ([], ["a.py", "z.py", "b c.py"])
 
 

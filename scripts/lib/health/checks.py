@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import MooringsError
 from .folders import check_folders, check_settings
+from .hosts import check_hook_failures, check_wiring
 from .listings import check_listings, refresh_listings
 from .problem import Problem
 from .records import check_records
@@ -20,6 +21,8 @@ CHECKS: list[Callable[[Memory], Iterable[Problem]]] = [
     check_records,
     check_listings,
     check_folders,
+    check_wiring,
+    check_hook_failures,
 ]
 
 

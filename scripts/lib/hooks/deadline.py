@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import select
+import signal
 import time
 
 TYPE_CHECKING = False
@@ -41,11 +42,9 @@ def finish_by(deadline: float, work: Callable[[], bytes]) -> bytes | None:
 
 def _leave_the_host() -> None:
     """A host waits for every process that holds its pipes."""
-    import _signal  # The signal module adds only enums, which cost more to build than the fork does.
-
     os.setsid()
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    _signal.signal(_signal.SIGALRM, lambda *_: os.killpg(0, _signal.SIGKILL))
-    _signal.alarm(_LONGEST_STRAGGLE)
+    signal.signal(signal.SIGALRM, lambda *_: os.killpg(0, signal.SIGKILL))
+    signal.alarm(_LONGEST_STRAGGLE)

@@ -27,7 +27,7 @@ _GEMINI_NAMES = {**_NATIVE_NAMES, "prompt": "BeforeAgent", "post-tool": "AfterTo
 class Event:
     """One hook call, in the same terms for every host."""
 
-    def __init__(self, name: str, host: str, payload: dict[str, Any]) -> None:
+    def __init__(self, name: str, host: str, payload: dict[str, Any], folder: str | None = None) -> None:
         def text(*keys: str) -> str:
             return next(
                 (payload[key] for key in keys if payload.get(key) and isinstance(payload[key], str)), ""
@@ -44,7 +44,7 @@ class Event:
         self.summary = text("last_assistant_message", "prompt_response", "text")
         # Cursor runs a user's hooks in ~/.cursor, and only some of its events have a cwd.
         roots = payload.get("workspace_roots") or [""]
-        self.cwd = os.path.abspath(text("cwd") or roots[0] or os.getcwd())
+        self.cwd = os.path.abspath(folder or text("cwd") or roots[0] or os.getcwd())
         self.read, self.edited = files_touched(text("tool_name"), payload.get("tool_input"), self.cwd)
 
     @property

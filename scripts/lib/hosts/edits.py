@@ -9,8 +9,18 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from ..errors import MooringsError
+
+T = TypeVar("T")
+
+
+class UnusableFile(MooringsError):
+    def __init__(self, path: Path, error: Exception) -> None:
+        cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
+        super().__init__("invalid_settings", f"Cannot use {path}: {cause}.", "Fix that file and try again.")
+        self.path = path
 
 
 @dataclass
@@ -42,18 +52,21 @@ class Edits:
     def __init__(self) -> None:
         self._files: dict[Path, FileEdit] = {}
 
-    def text_of(self, path: Path) -> str:
-        return self._file(path).text
+    def read(self, path: Path, parse: Callable[[str], T]) -> T:
+        """What `parse` makes of the file as edited so far."""
+        try:
+            return parse(self._file(path).text)
+        except ValueError as error:
+            raise UnusableFile(path, error) from error
 
     def change(self, path: Path, what: str, transform: Callable[[str], str]) -> None:
-        file = self._file(path)
-        try:
-            text = transform(file.text)
-        except ValueError as error:
-            raise _unreadable(path, error) from error
+        file, text = self._file(path), self.read(path, transform)
         if text != file.text:
             file.text = text
             file.contents = list(dict.fromkeys([*file.contents, what]))
+
+    def replace(self, path: Path, what: str, text: str) -> None:
+        self.change(path, what, lambda _: text)
 
     def changed(self) -> list[FileEdit]:
         return [file for file in self._files.values() if file.action != "unchanged"]
@@ -79,13 +92,8 @@ class Edits:
                 original = target.read_bytes() if target.exists() else None
                 self._files[target] = FileEdit(path, original, (original or b"").decode("utf-8-sig"))
             except (OSError, UnicodeError) as error:
-                raise _unreadable(path, error) from error
+                raise UnusableFile(path, error) from error
         return self._files[target]
-
-
-def _unreadable(path: Path, error: Exception) -> MooringsError:
-    cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
-    return MooringsError("invalid_settings", f"Cannot use {path}: {cause}.", "Fix that file and try again.")
 
 
 def _store(path: Path, content: bytes | None, keep: set[Path]) -> None:

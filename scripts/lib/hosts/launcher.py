@@ -8,6 +8,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from ..store.layout import store_home
 from .layouts import Wiring, shipped
 from .pieces import LAUNCHER_FOLDER
 
@@ -22,18 +23,25 @@ def location_file() -> Path:
 
 def chosen_store() -> str | None:
     """MOORINGS_HOME, which a host started from a desktop, or cron, would not have."""
-    store = os.environ.get("MOORINGS_HOME")
-    return os.path.abspath(os.path.expanduser(store)) if store else None
+    return store_home() if os.environ.get("MOORINGS_HOME") else None
+
+
+def recorded_python() -> Path | None:
+    """The interpreter that the wrappers start."""
+    text = location_file().read_text(encoding="utf-8") if location_file().is_file() else ""
+    return Path(shlex.split(text)[0].partition("=")[2]) if text.strip() else None
+
+
+def wrappers() -> dict[Path, str]:
+    sources = sorted(shipped("hooks").glob("*.sh"))
+    return {folder() / "hooks" / path.name: path.read_text(encoding="utf-8") for path in sources}
 
 
 def files() -> dict[Path, str]:
     location = f"moorings_python={shlex.quote(sys.executable)}\n"
     if store := chosen_store():
         location += f'[ -n "$MOORINGS_HOME" ] || export MOORINGS_HOME={shlex.quote(store)}\n'
-    wrappers = sorted(shipped("hooks").glob("*.sh"))
-    return {location_file(): location} | {
-        folder() / "hooks" / path.name: path.read_text(encoding="utf-8") for path in wrappers
-    }
+    return {location_file(): location} | wrappers()
 
 
 def crontab_line() -> str:

@@ -7,10 +7,10 @@ import os
 import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 from typing import Literal
 
+from ..shipped import shipped_path
 from .pieces import LAUNCHER_FOLDER, Block, Hooks, JsonServer, Piece, TomlServer, WholeFile
 
 # personal: this project, for this user. global: every project of this user. shared: files that a team tracks.
@@ -33,7 +33,7 @@ def detected_hosts() -> list[str]:
 
 
 def shipped(folder: str) -> Path:
-    return Path(str(resources.files(f"moorings.{folder}")))
+    return Path(shipped_path(folder))
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,9 @@ class Wiring:
     @property
     def folder(self) -> Path:
         return self.project / f".{self.host}" if self.project else user_folder(self.host)
+
+    def command(self, verb: str) -> str:
+        return f"moorings {verb} {self.host}" + ("" if self.level == "personal" else f" --{self.level}")
 
     def hooks(self) -> Hooks:
         name = "hooks.json" if self.host in ("codex", "cursor") else "settings.json"

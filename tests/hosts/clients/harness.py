@@ -71,6 +71,8 @@ class Run:
 class Client:
     """A scratch HOME holding the git project ~/shop. PATH does not lead to Moorings."""
 
+    guide_marks = ("## Memory (Moorings)", "moorings-capture")
+
     def __init__(self, prefix):
         if _interfaces_up() != ["lo"]:
             raise RuntimeError("not in a loopback-only network namespace: call isolate() first")
@@ -113,11 +115,11 @@ class Client:
             self.run(sys.executable, "-m", "moorings", *arguments, "--format", "json", check=False)
         )
 
-    def cli(self, *arguments, steps=(), cwd=None):
+    def cli(self, *arguments, steps=()):
         self.mock.steps, self.mock.requests = list(steps), []
         process = subprocess.Popen(
             [self.executable, *arguments],
-            cwd=cwd or self.project,
+            cwd=self.project,
             env=self.env,
             text=True,
             start_new_session=True,
@@ -136,6 +138,11 @@ class Client:
 class Claude(Client):
     name = "claude"
     resume = ("--continue",)
+    server = "mcp__moorings"
+
+    @property
+    def server_mark(self):
+        return f'"name": "{self.server}__memory_search"'
 
     def configure(self):
         self.env.update(
@@ -154,7 +161,7 @@ class Claude(Client):
             "--permission-mode",
             "acceptEdits",
             "--allowedTools",
-            "mcp__moorings",
+            self.server,
             *flags,
             **options,
         )
@@ -169,12 +176,13 @@ class Claude(Client):
         }
 
     def tool_steps(self, tool, **arguments):
-        return [{"tool": f"mcp__moorings__{tool}", "args": arguments}]
+        return [{"tool": f"{self.server}__{tool}", "args": arguments}]
 
 
 class Codex(Client):
     name = "codex"
     resume = ("resume", "--last")
+    server_mark = "- moorings: "  # Codex lists the server with its instructions, and defers the tools.
 
     def configure(self):
         self.env.update(MOCK_API_KEY="dummy")
@@ -224,6 +232,7 @@ trust_level = "trusted"
 class Gemini(Client):
     name = "gemini"
     resume = ("--resume", "latest")
+    server_mark = '"name": "mcp_moorings_memory_search"'
 
     def configure(self):
         self.env.update(GOOGLE_GEMINI_BASE_URL=self.mock.url, GEMINI_API_KEY="dummy")

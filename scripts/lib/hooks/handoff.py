@@ -1,0 +1,108 @@
+"""One short trace for each session that changed code, for the next session to start from."""
+
+from __future__ import annotations
+
+import os
+
+from ..store.files import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from ..memory import Memory
+    from ..project.checkout import Project
+    from .sessions import Session
+
+SUMMARY_TOKENS = 200
+FILES_IN_TITLE = 3
+FILES_LISTED = 30
+NO_SUMMARY = "No closing summary."
+LATER = "\n\nLater, with no further change: "
+FILES = "\n\nFiles: "
+# File times come from a coarser clock than the session's.
+CLOCK_SLACK = 0.01
+
+
+def note_work(session: Session, project: Project, edited: list[str] | None = None) -> dict[str, Any]:
+    """The session's record of a project, made at first sight. Call inside `with session`."""
+    work = session.work.setdefault(project.root, {"base": project.head, "edited": []})
+    work["edited"] = list(dict.fromkeys([*work["edited"], *(edited or ())]))
+    return work
+
+
+def hand_off(memory: Memory, session: Session, summary: str) -> None:
+    project = memory.require_project()
+    with session:
+        work = note_work(session, project)
+        work["head"] = project.head
+    files = _changed_files(project, session, work)
+    code = digest(repr([(path, _modified(project, path)) for path in files]))
+    said = digest(summary) if summary else work.get("said")
+    stamps = {"code": code, "said": said, "traced_head": project.head}
+    if files and not stamps.items() <= work.items():
+        _write_trace(memory, files, summary, code_changed=code != work.get("code"))
+        with session:
+            note_work(session, project).update(stamps)
+
+
+def _changed_files(project: Project, session: Session, work: dict[str, Any]) -> list[str]:
+    """What its tools edited, then what git shows as changed since it began, by a script for instance."""
+    from ..drift.views import WorkingTree
+    from ..drift.work import uncommitted
+
+    pending = uncommitted(WorkingTree(project))
+    seen = list(pending or ())
+    if project.head and project.head != work["base"]:
+        commits = f"{work['base']}..{project.head}" if work["base"] else project.head
+        since = f"--since=@{int(session.started)} +0000"
+        seen += (project.git("log", since, "--format=", "--name-only", "-z", commits) or "").split("\0")
+    edited: list[str] = work["edited"]
+    unnamed = {path for path in seen if path and _modified(project, path) >= session.started - CLOCK_SLACK}
+    if unnamed.difference(edited):
+        unnamed -= session.edited_by_others(project.root)
+    # Edits to ignored files, and edits since taken back, leave git nothing to show.
+    kept = set(seen).intersection(edited) if pending is not None else edited
+    return list(dict.fromkeys([*(path for path in edited if path in kept), *sorted(unnamed)]))
+
+
+def _modified(project: Project, path: str) -> float:
+    whole = os.path.join(project.root, path)
+    return os.lstat(whole).st_mtime if os.path.lexists(whole) else 0
+
+
+def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed: bool) -> None:
+    from ..context.assemble import HANDOFF
+    from ..index.query import Filter
+    from ..notes import write
+    from ..notes.places import scope_for
+    from ..text.tokens import clip
+
+    head = memory.require_project().head
+    scope = scope_for(memory, "traces")
+    meta = {"title": clip(f"Changed {listed(files, FILES_IN_TITLE)}", 40), "head": head}
+    with memory.transaction("handoff") as tx:
+        # Masked before it is cut, since half a secret is no longer recognised.
+        summary = clip(
+            tx.mask(summary.encode(errors="replace").decode().replace("\0", "")).strip(), SUMMARY_TOKENS
+        )
+        mine = Filter(collections=["traces"], types=[HANDOFF], session=memory.session or "", scopes=[scope])
+        earlier = next(iter(memory.select(mine, limit=1)), None)
+        before = earlier.body.rpartition(FILES)[0].removeprefix(NO_SUMMARY) if earlier else ""
+        if before and not summary:
+            summary = before
+        elif before and not code_changed and (account := before.partition(LATER)[0]) != summary:
+            # "You're welcome" must not displace the account of the work.
+            summary = account + LATER + summary
+        body = f"{summary or NO_SUMMARY}{FILES}{listed(files, FILES_LISTED)}"
+        body += f"\nHEAD: {head[:12]}" if head else ""
+        if earlier:
+            write.update(tx, earlier, meta, body)
+        elif code_changed:
+            write.create(tx, scope, "traces", {**meta, "type": HANDOFF, "session": memory.session}, body)
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    shown = ", ".join([name if name.isprintable() else ascii(name) for name in names[:most]])
+    return shown + (f" and {len(names) - most} more" if names[most:] else "")

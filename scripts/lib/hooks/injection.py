@@ -1,0 +1,92 @@
+"""The text that a hook hands to an agent, with each note given once until it changes."""
+
+from __future__ import annotations
+
+from ..context.entries import entry, plain
+from ..text.tokens import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..memory import Memory
+    from ..store.record import Record
+
+# Hosts cut at 10,000 bytes. The rest is room for closing lines.
+MAX_BYTES = 9000
+CONTEXT_BYTES = 8000
+NOTE_TOKENS = 160
+MOST_NOTES = 8
+MOST_DIFFS = 3
+DIFF_TOKENS = 100
+HOW_TO_CAPTURE = (
+    'Lasting facts are recorded with `moorings capture "FACT, and why" --anchor PATH::Symbol`,'
+    " or with the memory_update tool.\n"
+    "They are decisions, constraints, pitfalls and preferences. A note is flagged when its anchor changes."
+)
+
+
+def version(record: Record) -> str:
+    return f"{record.hash} {record.freshness}"
+
+
+class Injection:
+    """Paragraphs for one agent. `seen` maps ids to the versions that it has; `given` adds to that."""
+
+    def __init__(self, seen: dict[str, str]) -> None:
+        self.seen = seen
+        self.given: dict[str, str] = {}
+        self._paragraphs: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return plain("\n\n".join(self._paragraphs))
+
+    @property
+    def room(self) -> int:
+        return MAX_BYTES - len(self.text.encode(errors="replace"))
+
+    def unseen(self, records: list[Record]) -> list[Record]:
+        known = self.seen | self.given
+        return [record for record in records if known.get(record.id) != version(record)]
+
+    def add(self, paragraph: str, records: list[Record] | None = None) -> None:
+        self._paragraphs.append(paragraph)
+        self.given.update({record.id: version(record) for record in records or ()})
+
+    def add_notes(
+        self, heading: str, records: list[Record], changes: dict[str, str] | None = None, option: str = ""
+    ) -> None:
+        """Add the records not yet seen, stale ones first. `option` is the --repo that commands need."""
+        waiting = sorted(
+            self.unseen(records), key=lambda r: (r.freshness != "stale", not r.pinned, -r.importance)
+        )
+        lines, shown = [heading], []
+        for record in waiting[:MOST_NOTES]:
+            text = entry(record, NOTE_TOKENS) + (changes or {}).get(record.id, "")
+            text += _resolution(record, option) if record.freshness == "stale" else ""
+            if len("\n".join([*lines, text]).encode(errors="replace")) < self.room:
+                lines.append(text)
+                shown.append(record)
+        if left_out := len(waiting) - len(shown):
+            lines.append(f"{left_out} more left out: `moorings search QUERY{option}` finds them.")
+        if shown:
+            self.add("\n".join(lines), shown)
+
+
+def changes_behind(memory: Memory, records: list[Record]) -> dict[str, str]:
+    """For the first few stale notes, the lines of code that changed."""
+    changes = {}
+    for record in [record for record in records if record.freshness == "stale"][:MOST_DIFFS]:
+        from ..drift.explain import explain
+
+        lines = [line for drift in explain(memory, record) for line in str(drift["diff"]).splitlines()]
+        changed = [line for line in lines if line[:1] in ("+", "-") and line[:4] not in ("+++ ", "--- ")]
+        changes[record.id] = clip("".join(f"\n    {line}" for line in changed), DIFF_TOKENS)
+    return changes
+
+
+def _resolution(record: Record, option: str) -> str:
+    from shlex import quote
+
+    note = quote(record.id) + option
+    replace = f'moorings capture "WHAT IS TRUE NOW" --supersedes {note}'
+    return f"\n  If it still holds: `moorings confirm {note}`. If not: `{replace}`."
