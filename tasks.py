@@ -6,6 +6,7 @@ import sys
 from invoke import Collection, Context, task
 
 from moorings.lib.curate import pipelines
+from moorings.lib.curate.pipelines import collection as pipelines
 
 PYTHON = shlex.quote(sys.executable)
 

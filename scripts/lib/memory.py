@@ -100,9 +100,11 @@ class Memory:
         from .store import journal
         from .store.lock import Lock
 
-        if os.access(state_path(self.home), os.W_OK):
+        try:
             with Lock(self.home, "write", self.patience):
                 journal.recover(self.home)
+        except OSError:
+            return  # a full or read-only disk must not stop a read
 
     @cached_property
     def session(self) -> str | None:

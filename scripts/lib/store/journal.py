@@ -49,7 +49,10 @@ def carry_out(home: str, change: Change) -> None:
         files.remove(pending)
         _clear_staging(home)
         raise
-    _finish(home, change, moves)
+    try:
+        _finish(home, change, moves)
+    except OSError:
+        return  # the change is durable, so it stands: the next process that can, completes it
 
 
 def recover(home: str) -> bool:
@@ -124,6 +127,7 @@ def _stage(home: str, change: Change, entries: list[dict[str, Any]]) -> list[tup
         moves.append((staged, destination))
     for path in _audit_lines(change):
         _make_writable_folder(os.path.dirname(os.path.join(home, path)))
+        os.close(_open_log(os.path.join(home, path)))
     if bulk:
         os.sync()
     return moves
@@ -191,8 +195,12 @@ def _audit_lines(change: Change) -> dict[str, str]:
     return logs
 
 
+def _open_log(path: str) -> int:
+    return os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW, 0o666)
+
+
 def _append_once(path: str, change_id: str, lines: str) -> None:
-    with open(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW, 0o666), "a+b") as log:
+    with open(_open_log(path), "a+b") as log:
         log.seek(max(log.tell() - 16384, 0))
         if change_id.encode() not in log.read():
             log.write(files.encode(lines))
