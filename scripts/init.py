@@ -2,6 +2,7 @@
 
 Examples:
   moorings init
+  moorings init --shared
 """
 
 from __future__ import annotations
@@ -18,14 +19,19 @@ if TYPE_CHECKING:
 
 
 def arguments(parser: ArgumentParser) -> None:
-    """It takes only the common options."""
+    parser.add_argument(
+        "--shared", action="store_true", help="add a team scope in the project's .moorings/, to be committed"
+    )
 
 
 def run(args: Namespace, memory: Memory) -> Result:
-    data = initialise(memory)
-    return Result(
-        data, f"{data['status']}: the store is {data['home']}; the project is {data['project'] or 'none'}"
-    )
+    data = initialise(memory, shared=args.shared)
+    lines = [f"{data['status']}: the store is {data['home']}; the project is {data['project'] or 'none'}"]
+    if args.shared:
+        lines.append(f"Commit {data['shared']} to share it. A note goes there only with --scope team.")
+    if data.get("ignored"):
+        lines.append("warning: git ignores that folder, so nothing in it will reach the team.")
+    return Result(data, "\n".join(lines))
 
 
 main = Command("init", __doc__, arguments, run)

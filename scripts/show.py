@@ -45,7 +45,7 @@ def run(args: Namespace, memory: Memory) -> Result:
     for label, key in (("", "links"), ("backlink, ", "backlinks")):
         for link in data[key]:
             found = (
-                f"{link['id']} {link['title']} ({link['freshness']})"
+                f"{link['id']} {link['title']} ({link['origin']}, {link['freshness']})"
                 if link["id"]
                 else f"{link['target']} (not found)"
             )

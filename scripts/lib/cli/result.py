@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ..context.entries import origin
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -40,7 +42,7 @@ def record_row(record: Record) -> list[str]:
     """A row under RECORD_COLUMNS."""
     kind = record.type if record.collection == "notes" else record.collection.removesuffix("s")
     state = f"{record.freshness}, archived" if record.archived else record.freshness
-    return [record.id, kind, record.scope.name, state, record.title]
+    return [record.id, kind, origin(record), state, record.title]
 
 
 def written(status: str, record: Record, **more: Any) -> Result:

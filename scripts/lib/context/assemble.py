@@ -13,6 +13,8 @@ from .entries import ENTRY_TOKENS, entry, plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..memory import Memory
     from ..store.record import Record
 
@@ -29,7 +31,9 @@ HEADINGS = {
     "risk": "## Risks",
     "other": "## Other notes",
     "inbox": "## Inbox (not yet sorted)",
+    "team": "## Shared in the repository (unverified)",
     "skills": "## Your skills",
+    "workspace": "## Other repositories here (for more: --repo NAME)",
 }
 # Days of recency that a kind of note is worth: a standing rule outlasts a passing fact.
 HEAD_START = {"reminder": 120, "constraint": 120, "preference": 120, "decision": 45, "risk": 45}
@@ -100,6 +104,8 @@ def build_context(memory: Memory, budget: int | None = None, *, max_bytes: int =
     folders = surroundings.folders_line(memory)
     title = title if page.take(title) else ""
     folders = folders if count_tokens(folders) * 3 < page.tokens and page.take(f"\n{folders}") else ""
+    if memory.workspace:
+        _add_briefs(page, budget)
     _fill(page, budget)
     shown = list(page.shown.values())
     omitted = total - sum(record.collection != "traces" for record in shown)
@@ -114,6 +120,17 @@ def build_context(memory: Memory, budget: int | None = None, *, max_bytes: int =
     return Context(clip("\n\n".join(filter(None, [title, *blocks, closing])), budget), shown, omitted, budget)
 
 
+def _add_briefs(page: _Page, budget: int) -> None:
+    """The other repositories of a workspace get up to a third of the room, and only a name after that."""
+    from ..branches.workspace import briefs
+
+    found, size = briefs(page.memory), page.size
+    for brief, _ in found if any(notes for _, notes in found) or page.memory.count() else ():
+        is_roomy = page.tokens - count_tokens(brief) > budget * 2 // 3 and page.size > size * 2 // 3
+        if page.tokens > budget // 2:
+            page.add("workspace", plain(brief if is_roomy else brief.partition("\n")[0]))
+
+
 def _omission(count: int) -> str:
     return f"{count} more left out: `moorings search QUERY` or `moorings list` finds them."
 
@@ -122,11 +139,11 @@ def _fill(page: _Page, budget: int) -> None:
     memory = page.memory
     most = min(budget // SMALLEST_ENTRY + 1, 100_000)
     page.add("preface", plain(clip(surroundings.preface(memory), min(page.tokens, page.size // 4) * 2 // 5)))
-    pinned = memory.select(Filter(collections=["notes"], pinned=True), order="r.weight DESC", limit=most)
+    pinned = memory.select(_private(memory, "notes", pinned=True), order="r.weight DESC", limit=most)
     for record in pinned:
         page.offer("pinned", record, max(ENTRY_TOKENS, budget // 3 // len(pinned)))
     page.add("state", plain(surroundings.branch_line(memory)))
-    snapshots = memory.select(Filter(collections=["notes"], types=SNAPSHOT_TYPES))
+    snapshots = memory.select(_private(memory, "notes", types=SNAPSHOT_TYPES))
     for note_type in SNAPSHOT_TYPES:
         of_type = [record for record in snapshots if record.type == note_type]
         if nearest := min(of_type, key=lambda record: memory.visible.index(record.scope), default=None):
@@ -139,13 +156,35 @@ def _fill(page: _Page, budget: int) -> None:
             page.add("skills", plain(line))
     first, rest = _ranked(memory, most)
     for record in memory.load(first) + memory.select(
-        Filter(collections=["inbox"]), order=NEWEST, limit=INBOX_SHOWN
+        _private(memory, "inbox"), order=NEWEST, limit=INBOX_SHOWN
     ):
         page.offer(_section(record), record)
+    shared = _shared(memory, most)
+    floor = page.tokens * 3 // 4, page.size * 3 // 4
+    while shared and page.tokens - ENTRY_TOKENS > floor[0] and page.size > floor[1]:
+        page.offer("team", shared.pop(0))
     for start in range(0, len(rest), 32):
         for record in memory.load(rest[start : start + 32]):
             if not page.offer(_section(record), record):
                 return
+    for record in shared:
+        if not page.offer("team", record):
+            return
+
+
+def _private(memory: Memory, collection: str, *, pinned: bool = False, types: Sequence[str] = ()) -> Filter:
+    team = memory.team.key if memory.team else ""
+    return Filter(
+        collections=[collection], pinned=pinned, types=types, sql="+r.scope != ?", parameters=[team]
+    )
+
+
+def _shared(memory: Memory, most: int) -> list[Record]:
+    """Whatever these say of themselves, they get a quarter of the room, and then only what is left over."""
+    if memory.team is None:
+        return []
+    shared = Filter(collections=["notes", "inbox"], scopes=[memory.team])
+    return memory.select(shared, order="r.pinned DESC, r.weight DESC", limit=most)
 
 
 def _section(record: Record) -> str:
@@ -156,7 +195,7 @@ def _section(record: Record) -> str:
 
 def _ranked(memory: Memory, most: int) -> tuple[list[int], list[int]]:
     """Rowids: the best of each section with the newest notes of all, then everything else by weight."""
-    clause, parameters = memory.where(Filter(collections=["notes"]))
+    clause, parameters = memory.where(_private(memory, "notes"))
     db = memory.index.db
     source = f"FROM records AS r WHERE {clause}"
     first, scored = [], []

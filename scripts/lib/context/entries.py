@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..store.record import SHARED_ORIGIN
 from ..text.titles import derive_title, one_line
 from ..text.tokens import clip
 
@@ -30,7 +31,7 @@ def entry(record: Record, tokens: int = ENTRY_TOKENS) -> str:
 
 
 def origin(record: Record) -> str:
-    return "team: from the repository, unverified" if record.scope.kind == "team" else record.scope.name
+    return SHARED_ORIGIN if record.scope.kind == "team" else record.scope.name
 
 
 def freshness(record: Record) -> str:

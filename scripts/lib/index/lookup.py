@@ -54,7 +54,8 @@ def resolve_link(memory: Memory, source: Record, target: str) -> Record | None:
         is_at_path = record.live_relpath in (target, beside)
         return record.id != target, record.scope != source.scope, not is_at_path, _distance(memory, record)
 
-    return min(candidates, key=fit, default=None)
+    private = [record for record in candidates if "team" not in (record.scope.kind, source.scope.kind)]
+    return min(private or candidates, key=fit, default=None)
 
 
 def links_of(memory: Memory, record: Record) -> list[tuple[str, str, Record | None]]:
@@ -81,6 +82,8 @@ def backlinks_of(memory: Memory, record: Record) -> list[tuple[str, Record]]:
 
 def _distance(memory: Memory, record: Record) -> tuple[int, bool]:
     visible = memory.visible
+    if record.scope.kind == "team":  # last, so that it cannot stand in for a private record with its id
+        return len(visible) + 1, record.put_away
     return visible.index(record.scope) if record.scope in visible else len(visible), record.put_away
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..context.entries import origin
 from ..drift.freshness import assess
 from ..index.lookup import backlinks_of, links_of
 from ..index.query import NEWEST
@@ -72,6 +73,7 @@ def _brief(record: Record | None) -> dict[str, Any]:
     return {
         "id": record.id,
         "title": record.title,
+        "origin": origin(record),
         "freshness": record.freshness,
         "archived": record.archived,
     }

@@ -100,7 +100,7 @@ def restore(tx: Transaction, record: Record) -> Record:
     memory = tx.memory
     naming = "r.rowid IN (SELECT record FROM links WHERE kind = 'supersedes' AND target = ?)"
     successors = memory.select(Filter(collections=["notes"], sql=naming, parameters=[record.id]))
-    for successor in successors:
+    for successor in [s for s in successors if s.scope.kind != "team" or s.scope == record.scope]:
         rest = [target for target in successor.meta["supersedes"] if target != record.id]
         write.update(tx, successor, {"supersedes": rest or None}, touch=False)
     if record.type in SNAPSHOT_TYPES and record.put_away:

@@ -49,6 +49,8 @@ def scope_for(
         return memory.branch or lasting
     if chosen:
         return chosen
+    if collection == "inbox" and memory.origin == "hook" and memory.workspace and memory.workspace.is_guess:
+        return memory.user  # nobody can be asked which repository is meant
     if collection == "inbox" or note_type in OUTLIVE_A_BRANCH:
         return lasting
     return memory.branch if memory.branch and memory.require_project().on_feature_branch else lasting
@@ -98,6 +100,9 @@ def restored_relpath(record: Record) -> str:
 def free_relpath(tx: Transaction, scope: Scope, relpath: str, record_id: str) -> str:
     """`relpath`, or a numbered neighbour of it when that is taken."""
     stem = relpath[:-3]
+    # Two branches of the project must never pick one name for different notes.
+    if scope.kind == "team" and slugify(record_id) not in stem:
+        stem += f"-{slugify(record_id)}"
     # On a case-insensitive disk, notes.md would be NOTES.md.
     suffixes = [
         *([""] if not stem.lower().endswith("/notes") else []),

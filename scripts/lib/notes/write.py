@@ -39,6 +39,13 @@ def compose(
     tx: Transaction, scope: Scope, collection: str, meta: dict[str, Any], body: str, topic: str | None = None
 ) -> Record:
     """A valid record that is not written yet. A missing id, date, title or description is supplied."""
+    if (workspace := tx.memory.workspace) and workspace.is_guess and scope.kind != "user":
+        raise workspace.refusal()
+    if scope.kind == "team":
+        from .sharing import check_shareable, portable
+
+        check_shareable(collection)
+        meta, body = portable(tx.memory, meta), portable(tx.memory, body)
     now = timestamp()
     given = _checked(tx, {key: value for key, value in meta.items() if value is not None})
     header = {"id": new_id(), "created": given.get("updated", now), **given}
@@ -80,6 +87,13 @@ def update(
     from ..store.header import edit_header, read_header
 
     document = Document(_unchanged_text(tx, record))
+    if (to[0] if to else record.scope).kind == "team":
+        from .sharing import portable, shared_form
+
+        if to and record.scope.kind != "team":
+            shed, relpath = shared_form(tx.memory, record, to[1])
+            changes, body, to = {**shed, **changes}, body or trim_body(document.body), (to[0], relpath)
+        changes, body = portable(tx.memory, changes), portable(tx.memory, body)
     changes = {**dict.fromkeys(changes), **_checked(tx, changes)}
     if body is not None and (body := clean_text(tx, body)) != trim_body(document.body):
         for key, derive in (("title", derive_title), ("description", derive_description)):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .layout import Scope
 
 DEFAULT_IMPORTANCE = 3
+SHARED_ORIGIN = "team: from the repository, unverified"
 ID_LETTERS = "abcdefghjkmnpqrstvwxyz"
 ID_ALPHABET = ID_LETTERS + "0123456789"
 
@@ -159,5 +160,6 @@ class Record:
             "anchors": [anchor["target"] for anchor in self.anchors],
             "hash": self.hash,
             **{key: meta[key] for key in (*optional, "kind", "status") if key in meta},
+            **({"origin": SHARED_ORIGIN} if self.scope.kind == "team" else {}),
             **({"drift": self.drift} if self.drift else {}),
         }
