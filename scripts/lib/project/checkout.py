@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MARKER = ".moorings-project"
 HEADS = "refs/heads/"
+REMOTES = "refs/remotes/"
 ORIGIN_HEAD = "refs/remotes/origin/HEAD"
 
 
@@ -36,6 +37,12 @@ class Project:
     @property
     def is_git(self) -> bool:
         return self.git_dir is not None
+
+    @property
+    def main_root(self) -> str:
+        """The main checkout's folder, when this is a linked worktree."""
+        folder, name = os.path.split(self.common_dir or "")
+        return folder if name == ".git" else self.root
 
     def git(self, *arguments: str, stdin: bytes = b"") -> str | None:
         """Ask git about this checkout; None if it fails, or there is no git."""
@@ -89,12 +96,16 @@ class Project:
 
     def _list_refs(self) -> dict[str, str] | None:
         listed = self.git(
-            "for-each-ref", "--format=%(refname) %(objectname) %(symref)", HEADS, "refs/remotes/"
+            "for-each-ref", "--format=%(refname) %(objectname) %(symref)", HEADS, REMOTES
         )
         if listed is None:
             return None
         rows = [line.split(" ") for line in listed.split("\n") if line]
         return {name: target or commit for name, commit, target in rows}
+
+    @cached_property
+    def remotes(self) -> list[str]:
+        return sorted({name.split("/")[2] for name in self.refs if name.startswith(REMOTES)})
 
     @cached_property
     def default_branch(self) -> str | None:
@@ -122,14 +133,14 @@ def find_project(cwd: str, home: str, index: Index) -> Project | None:
     if (cwd + os.sep).startswith(os.path.realpath(home) + os.sep):
         return None
     while True:
-        git_dir = _git_dir(folder)
+        git_dir = git_dir_of(folder)
         if git_dir or os.path.isfile(os.path.join(folder, MARKER)):
             return Project(folder, cwd, git_dir, index)
         if folder == (folder := os.path.dirname(folder)):
             return None
 
 
-def _git_dir(folder: str) -> str | None:
+def git_dir_of(folder: str) -> str | None:
     path = os.path.join(folder, ".git")
     if os.path.isfile(path):  # a worktree or a submodule
         pointer = (read_exact(path, 4096) or "").removeprefix("gitdir:").strip()

@@ -22,7 +22,9 @@ class GitUnavailable(MooringsError):
 def git_environment() -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if name not in LOCATING_VARIABLES}
     # Without optional locks, `git status` leaves the user's index untouched.
-    return {**inherited, "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+    quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+    # A partial clone would otherwise go to its remote for an object that it lacks.
+    return {**inherited, **quiet, "GIT_NO_LAZY_FETCH": "1"}
 
 
 def run_git(folder: str, *arguments: str, stdin: bytes = b"", timeout: float = TIMEOUT_SECONDS) -> str | None:

@@ -25,7 +25,7 @@ def identify(home: str, project: Project) -> None:
     project.identities = _git_identities(project)
     if marker := (read_exact(os.path.join(project.root, MARKER), 200) or "").strip():
         project.identities.append(f"marker:{digest(marker)}")
-    strongest = project.identities[0] if project.identities else _birth(project)
+    strongest = project.identities[0] if project.identities else birth_of(project)
     if strongest.startswith("remote:"):
         project.name = strongest.rpartition("/")[2]
     elif project.common_dir and os.path.basename(project.common_dir) == ".git":
@@ -52,7 +52,7 @@ def normalise_remote(url: str) -> str | None:
 
 def remember_checkout(home: str, project: Project) -> None:
     name = f"checkouts/{digest(project.root)}.json"
-    checkout = {"root": project.root, "key": project.key, "birth": _birth(project)}
+    checkout = {"root": project.root, "key": project.key, "birth": birth_of(project)}
     if load_state(home, name) != checkout:
         save_state(home, name, checkout)
 
@@ -71,23 +71,25 @@ def _known_key(home: str, project: Project) -> str | None:
     for key in names_in(os.path.join(home, "repos")):
         identities = read_manifest(os.path.join(home, "repos", key)).get("identities")
         listed[key] = [str(identity) for identity in identities] if isinstance(identities, list) else []
-    if project.identities and project.identities[0].startswith("remote:"):
-        for key, identities in listed.items():
-            if project.identities[0] in identities:
-                return key
-        # A fork, or a project made from a template, shares a first commit but is not the same project.
-        listed = {key: ids for key, ids in listed.items() if not any(i.startswith("remote:") for i in ids)}
-    birth = _birth(project)
+    has_remote = bool(project.identities) and project.identities[0].startswith("remote:")
+    for key, identities in listed.items() if has_remote else ():
+        if project.identities[0] in identities:
+            return key
+    # This very checkout keeps its memory when its remote is renamed or moves to another host.
+    birth = birth_of(project)
     for checkout in load_states(home, "checkouts") if listed else ():
         if checkout["birth"] == birth and checkout["key"] in listed:
             return str(checkout["key"])
+    if has_remote:
+        # A fork, or a project made from a template, shares a first commit but is not the same project.
+        listed = {key: ids for key, ids in listed.items() if not any(i.startswith("remote:") for i in ids)}
     for identity in project.identities:
         if len(keys := [key for key, identities in listed.items() if identity in identities]) == 1:
             return keys[0]
     return None
 
 
-def _birth(project: Project) -> str:
+def birth_of(project: Project) -> str:
     """Tells this very `.git` from any other, before it has a commit and wherever it is moved."""
     folder = project.common_dir or project.root
     for path in (os.path.join(folder, "description" if project.is_git else MARKER), folder):
@@ -102,7 +104,7 @@ def _git_identities(project: Project) -> list[str]:
         return []
     stamp = signature(os.path.join(project.common_dir, "config"))
     remote = project.index.memo(f"remote:{project.common_dir}", stamp, lambda: _remote(project))
-    root = project.index.memo(f"root:{project.common_dir}", _birth(project), lambda: _root(project))
+    root = project.index.memo(f"root:{project.common_dir}", birth_of(project), lambda: _root(project))
     return [identity for identity in (remote, root) if identity]
 
 

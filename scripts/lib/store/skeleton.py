@@ -23,11 +23,10 @@ def add_skeleton(tx: Transaction) -> None:
     project = tx.memory.project
     if project and any(vault_of(key) == f"repos/{project.key}" for key in tx.entries):
         add_project_files(tx)
-    for scope in list(tx.scopes):
-        if scope.kind == "branch" and not scope.finished:
-            from ..branches.manifest import record_branch
+    if scopes := [scope for scope in tx.scopes if scope.kind == "branch" and not scope.finished]:
+        from ..branches.manifest import record_branches
 
-            record_branch(tx, scope)
+        record_branches(tx, scopes)
 
 
 def add_store_files(tx: Transaction) -> None:

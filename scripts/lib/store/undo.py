@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import MooringsError
 from . import files, journal
-from .layout import Scope
+from .layout import LISTING, MANIFEST, Scope
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -63,7 +63,9 @@ def undo(tx: Transaction, change: Change) -> None:
     tx.undoes, tx.subject = change["id"], f"{change['action']} {change['subject']}"
     for entry in entries:
         path = os.path.join(home, entry["path"])
-        if files.read_exact(path) != entry["after"]:
+        # Moorings keeps these up to date by itself, so a difference in one is nobody's edit.
+        is_upkeep = os.path.basename(path) in (LISTING, MANIFEST) and len(entries) > 1
+        if files.read_exact(path) != entry["after"] and not is_upkeep:
             raise MooringsError(
                 "conflict",
                 f"{path} has changed since change {change['id']}, or that change is undone already.",

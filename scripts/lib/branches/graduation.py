@@ -1,0 +1,157 @@
+"""Finishing a branch: a plan that promotes its lasting notes to the repo scope, then archives the rest."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..curate.plans import Plan, Proposal, operation, plan, proposal, reference
+from ..drift.freshness import assess
+from ..errors import MooringsError
+from ..index.query import OLDEST, Filter
+from ..index.rows import gist
+from ..search.duplicates import similar
+from ..store.fields import SNAPSHOT_TYPES
+from ..store.files import digest
+from ..text.titles import one_line
+from ..text.tokens import clip
+from . import folders
+from .landed import Branch, awaiting_graduation, describe, find_track, survey_of
+
+if TYPE_CHECKING:
+    from ..curate.run import Run
+    from ..memory import Memory
+    from ..store.layout import Scope
+    from ..store.record import Record
+
+MOST_BRANCHES = 10
+SNAPSHOT_TOKENS = 120
+
+
+def propose(memory: Memory, name: str | None = None, summary: str | None = None) -> Plan:
+    """For the branch named; else the feature branch checked out; else those that are merged."""
+    survey = survey_of(memory)
+    waiting: list[Branch] = []
+    if name or survey.project.on_feature_branch:
+        chosen = [describe(survey, find_track(survey, name))]
+    else:
+        waiting = awaiting_graduation(memory)
+        chosen = [describe(survey, find_track(survey, each.reference)) for each in waiting[:MOST_BRANCHES]]
+    if any(branch.status == "default" for branch in chosen):
+        raise MooringsError("default_branch", "The default branch never finishes.", "Name another branch.")
+    promoted: dict[str, Record] = {}
+    proposals = [item for branch in chosen for item in _proposals(memory, branch, summary, promoted)]
+    branches = [{"name": branch.name, "status": branch.status} for branch in chosen]
+    return plan(memory, "graduate", proposals, branches=branches, omitted=len(waiting[MOST_BRANCHES:]))
+
+
+def finish(run: Run, step: dict[str, Any]) -> None:
+    """The plan operation `archive_branch`."""
+    survey = survey_of(run.memory)
+    track = find_track(survey, step["branch"])
+    if _state(_live(run.memory, survey.scope(track))) != step["hash"]:
+        raise MooringsError(
+            "conflict",
+            f"The memory of {track.name} changed after the plan was made.",
+            "Nothing was applied. Run `moorings graduate` again.",
+        )
+    folders.archive(run.tx, survey, track, step.get("summary") or "Graduated.")
+
+
+def _live(memory: Memory, scope: Scope) -> list[Record]:
+    """Not its traces: hooks add those while a plan is being read."""
+    chosen = Filter(collections=["notes", "inbox", "insights"], scopes=[scope], everything=True)
+    return [record for record in memory.select(chosen, order=OLDEST) if not record.put_away]
+
+
+def _state(records: list[Record]) -> str:
+    return digest(" ".join(sorted(record.hash for record in records)))
+
+
+def _proposals(
+    memory: Memory, branch: Branch, summary: str | None, promoted: dict[str, Record]
+) -> list[Proposal]:
+    records = _live(memory, branch.scope)
+    assess(memory, records)
+    snapshots = [r for r in records if r.collection == "notes" and r.type in SNAPSHOT_TYPES]
+    proposals = []
+    for record in records:
+        if record.collection != "notes":
+            steps = [operation("move", record, scope="repo")]
+            reason = "It is still open, and would be archived with the branch."
+            proposals.append(proposal("carry", f"Keep: {record.title}", reason, steps, records=[record]))
+        elif record not in snapshots:
+            proposals += _promotion(memory, branch, record, promoted)
+    step = {
+        "branch": branch.reference,
+        "hash": _state(records),
+        "summary": summary or _summary(branch, snapshots),
+    }
+    reason = "Whatever is not promoted goes with it, and stays reachable with --all."
+    if branch.status != "merged":
+        reason = f"It is not merged. {reason}"
+    if traces := memory.count(Filter(collections=["traces"], scopes=[branch.scope])):
+        reason += f" Traces not yet distilled: {traces}."
+    archiving = proposal(
+        "finish",
+        f"Archive the branch {branch.reference}",
+        reason,
+        [{"op": "archive_branch", **step}],
+        priority="low",
+        records=snapshots,
+    )
+    return [*proposals, archiving]
+
+
+def _promotion(memory: Memory, branch: Branch, note: Record, promoted: dict[str, Record]) -> list[Proposal]:
+    """A merged branch's notes are in use already, so they stay in use; of an unmerged one, those marked."""
+    twins = Filter(collections=["notes"], sql="r.gist = ?", parameters=[gist(note.body)])
+    same = [r for r in memory.select(twins) if r.scope.kind != "branch"] + [promoted.get(gist(note.body))]
+    if twin := next((r for r in same if r and r.title == note.title and _targets(note) <= _targets(r)), None):
+        steps = [operation("archive", note, reason=f"the same as {twin.id}")]
+        if note.meta.get("supersedes"):  # what it replaced must stay replaced
+            steps = [operation("merge", twin, sources=[note], body=twin.body)]
+        reason = f"The {twin.scope.name} scope has the same text."
+        return [proposal("duplicate", f"Known already: {note.title}", reason, steps, records=[note, twin])]
+    matches = [match for match in similar(memory, note) if match.record.scope.kind != "branch"]
+    assess(memory, [match.record for match in matches])
+    marked = note.meta.get("promote")
+    is_wanted = (branch.status == "merged" and not note.superseded) if marked is None else marked
+    repeated = [m.record for m in matches if m.holds and m.recommendation == "edit"]
+    if repeated and not note.meta.get("supersedes"):
+        is_wanted, reason = False, f"It seems to repeat {repeated[0].id}. Accept to keep both."
+    elif is_wanted:
+        reason = "It is marked as a general lesson." if marked else "It describes work that is merged."
+        promoted[gist(note.body)] = note
+    else:
+        reason = "It may concern only this branch. Accept to keep it in use."
+    step = {**operation("edit", note, scope="repo"), "promote": None} if "promote" in note.meta else None
+    evidence = [{"id": m.record.id, "score": m.score, "recommendation": m.recommendation} for m in matches]
+    promotion = proposal(
+        "promote",
+        f"Promote: {note.title}",
+        reason,
+        [step or operation("move", note, scope="repo")],
+        priority="high" if marked else "medium",
+        records=[note, *[match.record for match in matches[:2]]],
+        pending=not is_wanted,
+        evidence={"similar": evidence} if evidence else None,
+    )
+    revised = [m.record for m in matches if m.recommendation == "supersede" and is_wanted][:1]
+    return [promotion, *[_revision(old, note) for old in revised]]
+
+
+def _revision(old: Record, note: Record) -> Proposal:
+    steps = [operation("supersede", old, by=reference(note))]
+    reason = f"{note.id} seems to revise it."
+    return proposal("revised", f"Replace: {old.title}", reason, steps, records=[old, note], pending=True)
+
+
+def _targets(note: Record) -> set[str]:
+    return {anchor["target"] for anchor in note.anchors}
+
+
+def _summary(branch: Branch, snapshots: list[Record]) -> str:
+    outcome = f"Merged into {branch.into}." if branch.into else "Not merged."
+    ordered = sorted(snapshots, key=lambda record: SNAPSHOT_TYPES.index(record.type))
+    state = [f"{r.type.capitalize()}: {clip(one_line(r.body), SNAPSHOT_TOKENS)}" for r in ordered]
+    return "\n\n".join([outcome, *state])
