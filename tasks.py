@@ -4,7 +4,6 @@ import shlex
 import sys
 
 from invoke import Collection, Context, task
-from moorings.lib.curate import pipelines
 from moorings.lib.curate.pipelines import collection as pipelines
 
 PYTHON = shlex.quote(sys.executable)
@@ -36,4 +35,4 @@ def bench(context: Context) -> None:
     context.run(f"{PYTHON} bench/speed.py")
 
 
-namespace = Collection(test, lint, demo, bench, *pipelines.collection.tasks.values())
+namespace = Collection(test, lint, demo, bench, *pipelines.tasks.values())
