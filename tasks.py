@@ -4,7 +4,6 @@ import shlex
 import sys
 
 from invoke import Collection, Context, task
-from moorings.lib.curate.pipelines import collection as pipelines
 
 PYTHON = shlex.quote(sys.executable)
 
