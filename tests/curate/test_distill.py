@@ -21,6 +21,7 @@ def test_traces_join_the_note_they_concern_by_link_anchor_or_text(repo, anchored
         assert f"(trace {traces[text]['id']}, session s1): {text}" in note["body"]
         assert f"trace:{traces[text]['id']}" in note["source"]
     assert (note["body"].startswith("Uploads retry 4 times"), note["freshness"]) == (True, "stale")
+    assert note["description"] == "Uploads retry 4 times"
     assert "rounded twice" in repo.json("show", rounding)["body"]
     assert sum("Painted the bikeshed green" in body for body in repo.bodies("--collection", "notes")) == 1
     assert repo.bodies("--collection", "traces") == []
@@ -38,12 +39,14 @@ def test_distilling_is_due_at_twenty_traces_or_as_configured(repo, load, store):
 
 
 def test_a_trace_that_has_waited_a_week_is_due_but_the_last_handoff_stays(repo, load):
+    repo.commit({"src/upload.py": "x = 1\n"})
     load(trace("Left off at the queue", type="handoff", created="2020-01-02"))
     assert repo.json("distill")["proposals"] == []
-    load(trace("Tried gRPC", created="2020-01-01"))
+    load(trace("Tried gRPC in src/upload.py", created="2020-01-01"))
     [suggestion] = repo.json("suggest", status=1)["suggestions"]
     repo.json("suggest", "--apply-suggestion", suggestion["id"])
     assert repo.bodies("--collection", "traces") == ["Left off at the queue"]
+    assert repo.json("suggest")["suggestions"] == []
 
 
 def test_the_traces_of_an_unmerged_branch_do_not_reach_main(repo, anchored):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..drift.mentions import find
 from ..search.duplicates import lasting_notes
 from ..store.files import digest
+from .folding import claim_of
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -38,11 +39,11 @@ def offers(memory: Memory) -> Iterator[tuple[Record, list[str]]]:
         compute = partial(_naming_code, memory, list(batch), deadline)
         naming = memory.index.memo(f"anchorable:{project.root}:{number}", signature, compute)
         for note in memory.load(naming or []):
-            if anchors := find(memory, note.body):  # asked again, since the code may have moved on
+            if anchors := find(memory, claim_of(note.body)):  # asked again, since the code may have moved on
                 yield note, anchors
 
 
 def _naming_code(memory: Memory, rowids: list[int], deadline: float) -> list[int] | None:
     if time.monotonic() > deadline:
         return None
-    return [note.rowid for note in memory.load(rowids) if find(memory, note.body)]
+    return [note.rowid for note in memory.load(rowids) if find(memory, claim_of(note.body))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,20 +14,21 @@ if TYPE_CHECKING:
     from ..store.record import Record
     from ..store.transaction import Transaction
 
+FOLDED_TRACE = re.compile(r"(?m)^- \d{4}-\d\d-\d\d \(trace ")
 LISTED_KEYS = ("tags", "aliases", "related", "depends_on")
 
 
 def joined(tx: Transaction, body: str, sources: Sequence[Record]) -> str:
     """`body`, then the whole text of each source that does not repeat one before it."""
     parts = [body] if body else []
-    said = {one_line(part) for part in (body, *body.split("\n\n"))}
+    said = {_wording(part) for part in (body, *body.split("\n\n"))}
     for source in sources:
         text = stored_body(tx, source)
         is_titled = source.title != derive_title(source.body) and source.title not in text
         if source.collection == "traces":
             parts.append(_dated(source, f"{source.title}: {text}" if is_titled else text))
-        elif one_line(text) not in said:
-            said.add(one_line(text))
+        elif _wording(text) not in said:
+            said.add(_wording(text))
             parts.append(f"**{source.title}**\n\n{text}".rstrip() if is_titled and parts else text)
     return "\n\n".join(filter(None, parts)) or "\n\n".join(source.title for source in sources)
 
@@ -55,6 +57,16 @@ def inherited(meta: dict[str, Any], sources: Sequence[Record], *, anchors: bool 
             by_target.setdefault(anchor["target"], anchor)
         changes["anchors"] = list(by_target.values())
     return {key: value for key, value in changes.items() if value}
+
+
+def claim_of(body: str) -> str:
+    """A note's text before the traces folded into it. Those tell of the past, so they need no anchor."""
+    return FOLDED_TRACE.split(body, maxsplit=1)[0]
+
+
+def _wording(text: str) -> str:
+    text = one_line(text).rstrip(".。")
+    return text[:1].lower() + text[1:]
 
 
 def _dated(trace: Record, text: str) -> str:

@@ -31,6 +31,8 @@ def create(run: Run, step: Step) -> Record:
     meta = {**folding.inherited({}, sources), **_header(step)}
     anchors = meta.pop("anchors", [])
     body = step.get("body") or folding.joined(run.tx, "", sources)
+    if not body.strip():
+        raise MooringsError("empty", "The note has no text.", "Give it a `body`, or records in `from`.")
     note_type = check_type(run.memory, meta.pop("type", "note"))
     if note_type in SNAPSHOT_TYPES and (present := snapshot(run.memory, note_type)):
         raise MooringsError(
@@ -46,20 +48,20 @@ def create(run: Run, step: Step) -> Record:
         topic=step.get("topic"),
         anchors=step.get("anchors", ()),
         force=True,
-        auto_anchor=not anchors,
+        auto_anchor=not anchors and bool(folding.claim_of(body)),
     )
     note = outcome.record
-    # The text may have been a note already, which then gains the sources' provenance.
-    inherited = folding.inherited(note.meta, sources, anchors=note.scope.kind != "user")
-    note = run.changed(note, write.update(run.tx, note, inherited, touch=False))
+    # The text may have been a note already, which gains the provenance unless the team would see that.
+    if outcome.status == "created" or note.scope.kind != "team":
+        inherited = folding.inherited(note.meta, sources, anchors=note.scope.kind != "user")
+        note = write.update(run.tx, note, inherited, touch=False)
     return _absorb(run, note, sources, "created" if outcome.status == "created" else "merged")
 
 
 def edit(run: Run, step: Step) -> Record:
-    record = run.find(step)
-    edited = change.edit(
+    return change.edit(
         run.tx,
-        record,
+        run.find(step),
         _header(step),
         body=step.get("body"),
         append=step.get("append"),
@@ -69,7 +71,6 @@ def edit(run: Run, step: Step) -> Record:
         scope=step.get("scope"),
         topic=step.get("topic"),
     )
-    return run.changed(record, edited)
 
 
 def merge(run: Run, step: Step) -> Record:
@@ -78,8 +79,9 @@ def merge(run: Run, step: Step) -> Record:
         raise MooringsError("invalid", f"{note.id} cannot be merged into itself.", "Take it out of `from`.")
     body = step.get("body") or folding.joined(run.tx, change.stored_body(run.tx, note), sources)
     changes = {**folding.inherited(note.meta, sources, anchors=note.scope.kind != "user"), **_header(step)}
-    merged = run.changed(note, change.edit(run.tx, note, changes, body=body))
-    return _absorb(run, merged, sources, "merged")
+    if not step.get("body"):  # what is only appended does not change what the note is about
+        changes = {"title": note.title, "description": note.description, **changes}
+    return _absorb(run, change.edit(run.tx, note, changes, body=body), sources, "merged")
 
 
 def supersede(run: Run, step: Step) -> Record:
@@ -95,7 +97,7 @@ def archive(run: Run, step: Step) -> Record:
     extra = (
         {"archived_reason": reason} if record.collection == "notes" else _outcome("discarded", reason=reason)
     )
-    return run.changed(record, write.archive(run.tx, record, extra))
+    return write.archive(run.tx, record, extra)
 
 
 def confirm(run: Run, step: Step) -> Record:
@@ -103,7 +105,7 @@ def confirm(run: Run, step: Step) -> Record:
 
     note = run.find(step, live=True)
     anchors = confirmed(run.memory, note) if note.anchors else None
-    return run.changed(note, write.update(run.tx, note, {"anchors": anchors, "updated": timestamp()}))
+    return write.update(run.tx, note, {"anchors": anchors, "updated": timestamp()})
 
 
 def insight(run: Run, step: Step) -> Record:
@@ -156,14 +158,11 @@ def _absorb(run: Run, note: Record, sources: Sequence[Record], status: str) -> R
         if source.id == note.id:
             continue
         if source.collection == "notes":
-            before = set(run.tx.records)
-            note = run.changed(note, write.supersede(run.tx, source, note))
-            written = [record for key, record in run.tx.records.items() if record and key not in before]
-            run.changed(source, next((record for record in written if record.id == source.id), source))
-            source.superseded = True
+            note = write.supersede(run.tx, source, note)
+            run.superseded.add(source.id)
         else:
             done = "distilled" if source.collection == "traces" else status
-            run.changed(source, write.archive(run.tx, source, _outcome(done, note=note.id)))
+            write.archive(run.tx, source, _outcome(done, note=note.id))
     return note
 
 

@@ -18,7 +18,7 @@ class Run:
     def __init__(self, tx: Transaction) -> None:
         self.tx = tx
         self.memory = tx.memory
-        self._became: dict[tuple[str, str], Record] = {}
+        self.superseded: set[str] = set()
 
     def find(self, reference: dict[str, Any], *, live: bool = False) -> Record:
         """The record that `id` and `hash` name, as earlier steps have left it."""
@@ -29,8 +29,8 @@ class Run:
                 f"{record.id} ({record.title}) changed after the plan was made.",
                 "Nothing was applied. Make the plan again, or leave that proposal out with --skip.",
             )
-        record = self.current(record)
-        if live and record.archived:
+        record = self._current(record)
+        if live and (record.archived or record.id in self.superseded):
             raise MooringsError(
                 "archived",
                 f"{record.id} ({record.title}) is archived or superseded, perhaps by this very plan.",
@@ -38,14 +38,13 @@ class Run:
             )
         return record
 
-    def current(self, record: Record) -> Record:
-        return self._became.get((record.path, record.hash), record)
-
-    def changed(self, before: Record, after: Record) -> Record:
-        """Every step reports each record that it changes. Returns `after`."""
-        earlier = [key for key, known in self._became.items() if known is before]
-        self._became.update(dict.fromkeys([*earlier, (before.path, before.hash)], after))
-        return after
+    def _current(self, record: Record) -> Record:
+        written = self.tx.records
+        there = written.get((record.scope, record.relpath), record)
+        if there and there.id == record.id:
+            return there
+        moved = [other for other in written.values() if other and other.id == record.id]
+        return min(moved, key=lambda other: other.scope != record.scope, default=record)
 
     def _stored(self, reference: dict[str, Any]) -> Record:
         if "in" in reference:

@@ -162,8 +162,8 @@ class Survey:
     def _landed(self) -> Iterator[Suggestion]:
         for branch in awaiting_graduation(self.memory):
             reason = f"Branch {branch.name} is merged: promote what should last, and archive the rest."
-            command = _command("graduate", branch.name)
-            yield Suggestion("graduate", "graduate", branch.name, reason, "medium", command)
+            command = _command("graduate", branch.reference)
+            yield Suggestion("graduate", "graduate", branch.reference, reason, "medium", command)
 
     def _backlog(self) -> Iterator[Suggestion]:
         memory = self.memory
