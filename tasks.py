@@ -4,6 +4,7 @@ import shlex
 import sys
 
 from invoke import Collection, Context, task
+from moorings.lib.curate import pipelines
 
 PYTHON = shlex.quote(sys.executable)
 
@@ -34,4 +35,4 @@ def bench(context: Context) -> None:
     context.run(f"{PYTHON} bench/speed.py")
 
 
-namespace = Collection(test, lint, demo, bench, *pipelines.tasks.values())
+namespace = Collection(test, lint, demo, bench, *pipelines.collection.tasks.values())
