@@ -30,9 +30,15 @@ def demo(context: Context) -> None:
 
 
 @task
+def docs(context: Context) -> None:
+    """Write the command reference from the parsers."""
+    context.run(f"{PYTHON} docs/reference.py > docs/commands.md")
+
+
+@task
 def bench(context: Context) -> None:
     """Time every interface from an installed wheel."""
     context.run(f"{PYTHON} bench/speed.py")
 
 
-namespace = Collection(test, lint, demo, bench, *pipelines.collection.tasks.values())
+namespace = Collection(test, lint, demo, docs, bench, *pipelines.collection.tasks.values())

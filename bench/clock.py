@@ -38,7 +38,7 @@ class Machine:
             process.returncode = os.waitstatus_to_exitcode(status)
             printed.seek(0)
             output = printed.read().decode(errors="replace")
-        if process.returncode not in statuses:
+        if process.returncode not in statuses or output.startswith("Traceback"):
             raise RuntimeError(f"{command} exited {process.returncode}: {output[-2000:]}")
         return Timing(elapsed * 1000, output, (usage.ru_utime + usage.ru_stime) * 1000)
 

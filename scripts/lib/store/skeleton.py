@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .transaction import Transaction
 
 CONFIG_TEXT = f"""\
-# Settings for Moorings. docs/configuration.md lists them all.
+# Settings for Moorings. docs/commands.md lists them all.
 format: {FORMAT_VERSION}
 """
 
