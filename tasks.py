@@ -7,12 +7,21 @@ from invoke import Collection, Context, task
 from moorings.lib.curate import pipelines
 
 PYTHON = shlex.quote(sys.executable)
+CLIENTS = ".venv/hosts"
 
 
 @task
 def test(context: Context) -> None:
     """Run the tests."""
     context.run(f"{PYTHON} -m pytest --numprocesses auto --quiet")
+
+
+@task
+def test_hosts(context: Context) -> None:
+    """Install Claude Code, Codex and Gemini CLI from npm, and run them against a mock model, offline."""
+    context.run(f"mkdir -p {CLIENTS} && cp tests/hosts/clients/package.json {CLIENTS}")
+    context.run(f"npm install --prefix {CLIENTS} --no-audit --no-fund")
+    context.run(f"{PYTHON} tests/hosts/clients/run.py {CLIENTS}")
 
 
 @task
@@ -41,4 +50,4 @@ def bench(context: Context) -> None:
     context.run(f"{PYTHON} bench/speed.py")
 
 
-namespace = Collection(test, lint, demo, docs, bench, *pipelines.collection.tasks.values())
+namespace = Collection(test, test_hosts, lint, demo, docs, bench, *pipelines.collection.tasks.values())
