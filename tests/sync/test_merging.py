@@ -157,18 +157,23 @@ def test_a_missing_file_comes_back_and_is_deleted_nowhere(pair, lost):
     assert a.files() == b.files() == before
 
 
-@pytest.mark.parametrize("part", ["repo", "."])
-def test_a_restored_backup_takes_nothing_back(pair, tmp_path, part):
+@pytest.mark.parametrize(("part", "editor"), [("notes", 0), ("notes", 1), ("all", 0)])
+def test_a_restored_backup_takes_nothing_back(pair, tmp_path, part, editor):
     a, b, note = pair
-    shutil.copytree(a.vault / part, tmp_path / "backup")
-    a.edit(note, "Uploads retry 5 times."), a.note("Added since.")
-    a.sync()
-    folder = (a.vault / part).resolve()
-    shutil.rmtree(folder)
-    shutil.copytree(tmp_path / "backup", folder)
+    archived = a.note("Archived since.")
+    settle(a, b)
+    shutil.copytree(
+        a.vault, tmp_path / "backup", ignore=None if part == "all" else lambda *_: [".git", ".synced"]
+    )
+    pair[editor].edit(note, "Uploads retry 5 times."), pair[editor].note("Added since.")
+    pair[editor].archive(archived)
+    settle(b, a)
+    before, vault = a.files(), a.vault
+    shutil.rmtree(vault if part == "all" else vault / "repo")
+    shutil.copytree(tmp_path / "backup", vault, dirs_exist_ok=True)
     settle(a, b)
     assert (a.texts(), a.conflicts()) == (["Added since.", "Uploads retry 5 times."], [])
-    assert len(listing(a)) == 2
+    assert a.files() == before
 
 
 @pytest.mark.parametrize("loss", ["file", "branch", "rewind"])
@@ -232,3 +237,32 @@ def test_the_index_of_finished_branches_and_manifests_merge():
     sides = [{"identities": ["a"]}, {"identities": ["a", "c"], "name": "x"}, {"identities": ["a", "b"]}]
     merged = merge_generated("manifest.json", *map(json.dumps, sides))
     assert json.loads(merged) == {"identities": ["a", "b", "c"], "name": "x"}
+
+
+def test_suggest_asks_until_the_conflict_is_decided(pair):
+    a, b, note = pair
+
+    def asked():
+        return [s for s in b.json("suggest", status=None)["suggestions"] if s["action"] == "sync"]
+
+    a.edit(note, "Retry 5 times."), b.edit(note, "Retry 9 times.")
+    a.sync(), b.sync()
+    (suggestion,) = asked()
+    assert "Retry 5" not in b.json("context")["text"]
+    b.json("sync", "--resolve", suggestion["target"], "--keep", "current")
+    assert asked() == []
+
+
+def test_an_edit_follows_a_branch_that_was_renamed_elsewhere(pair):
+    a, b, _ = pair
+    for machine in (a, b):
+        machine.git("checkout", "--quiet", "-b", "try/grpc")
+    a.commit({"grpc.py": "PORT = 1\n"})
+    note = a.note("The port is 1.")
+    settle(a, b)
+    a.git("branch", "--move", "grpc")
+    a.json("branch", "rename", "try/grpc", "grpc")
+    b.edit(note, "The port is 2.")
+    settle(a, b)
+    assert "The port is 2." in a.texts() and not a.conflicts()
+    assert [record.id for record in a.select(everything=True)].count(note.id) == 1

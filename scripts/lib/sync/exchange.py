@@ -16,16 +16,16 @@ from ..notes.purge import forget
 from ..store import files
 from ..store.commits import commit_all, ensure_repository
 from ..store.lock import Lock
-from ..store.record import Record
 from ..store.secrets import masked
 from ..store.transaction import Transaction
 from . import network
 from .links import Link, public_url, save_link
-from .local import LocalSide, Side, last_change, read_local
-from .mark import Base, find_base, write_mark
+from .local import LocalSide, Side, last_change, read_local, slim_journal
+from .mark import find_base, write_mark
 from .merge import Merged, merge
 from .paths import Vault
 from .snapshots import Snapshots
+from .versions import Version
 
 ATTEMPTS = 8
 
@@ -151,7 +151,8 @@ class _Exchange:
             for entry in tx.entries.values():
                 entry.update(before=None, undoable=False)
         if tx.change and (incoming or tip != base.commit):
-            self._after_pull(tip, base, [v.record for v in merged.deleted if theirs.has_purged(v)])
+            purged = [version for version in merged.deleted if theirs.has_purged(version)]
+            self._after_pull(tx.change, tip if tip != base.commit else None, purged)
         return commit
 
     def _bring_in(self, tx: Transaction, merged: Merged, ours: LocalSide) -> None:
@@ -166,12 +167,13 @@ class _Exchange:
                 record = version.record if version.record and not version.record.problems else None
                 tx.put(version.scope, version.relpath, version.text, record)
 
-    def _after_pull(self, tip: str | None, base: Base, purged: list[Record | None]) -> None:
+    def _after_pull(self, change_id: str, merged_commit: str | None, purged: list[Version]) -> None:
         self._commit()
-        if tip and tip != base.commit:
-            self.snapshots.record_merge(tip, self.memory.patience)
-        for record in filter(None, purged):
-            with Lock(self.memory.home, "commit", self.memory.patience):
+        with Lock(self.memory.home, "commit", self.memory.patience):
+            slim_journal(self.memory.home, change_id)
+            if merged_commit:
+                self.snapshots.record_merge(merged_commit)
+            for record in filter(None, [version.record for version in purged]):
                 forget(self.memory, record)
 
     def _note(self, merged: Merged, ours: LocalSide, theirs: Side) -> None:

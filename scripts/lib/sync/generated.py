@@ -19,11 +19,16 @@ def merge_generated(path: str, base: str, ours: str, theirs: str) -> str | None:
     name = path.rpartition("/")[2]
     if name == LISTING or path == f"branches/{FINISHED}/INDEX.md":
         return _merge_lines(base, ours, theirs)
-    if path.startswith(".reports/"):
+    if is_log(path):
         return _merge_logs(ours, theirs)
     if re.fullmatch(rf"(?:branches/(?:{FINISHED}/)?[^/]+/)?{MANIFEST}", path):
         return _merge_manifests(base, ours, theirs)
     return None
+
+
+def is_log(path: str) -> bool:
+    """An audit log only grows, whatever became of one copy."""
+    return path.startswith(".reports/")
 
 
 def merge_values(base: Any, first: Any, second: Any) -> Any:
@@ -58,6 +63,9 @@ def read_manifest_text(text: str) -> dict[str, Any]:
 
 def _merge_logs(*logs: str) -> str:
     """Every entry of either log, by time. Of two forms of one, the shorter is what a purge left."""
+    shorter, longer = sorted(logs, key=len)
+    if longer.startswith(shorter):
+        return longer
     entries: dict[str, str] = {}
     for log in logs:
         for entry in filter(str.strip, re.split(r"(?m)^(?=- )", unix_lines(log))):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from dataclasses import dataclass, field
 
@@ -28,10 +29,10 @@ class Side:
 
 @dataclass
 class LocalSide(Side):
-    """`held` gives the reason for each path that is neither sent nor replaced; commands wrote `written`."""
+    """`held` says why a path is neither sent nor replaced; `written` has the texts that commands wrote."""
 
     held: dict[str, str] = field(default_factory=dict)
-    written: set[str] = field(default_factory=set)
+    written: dict[str, str] = field(default_factory=dict)
 
 
 def read_local(vault: Vault, base: dict[str, str], since: str) -> LocalSide:
@@ -93,10 +94,19 @@ def _replay_journal(vault: Vault, since: str, side: LocalSide) -> None:
         for entry in entries:
             path, record_id = entry["path"].removeprefix(prefix), entry.get("id")
             if entry["after"] is not None:
-                side.written.add(path)
+                side.written[path] = entry["after"]
                 side.deleted.discard(path)
             elif record_id not in kept:  # otherwise it only moved
                 side.deleted.add(record_id or path)
         if change.get("action") == "purge":  # it leaves nothing in the journal but the id
             side.deleted.add(change["subject"])
             side.purged.add(change["subject"])
+
+
+def slim_journal(home: str, change_id: str) -> None:
+    """A committed sync is never undone, so its entry need not keep texts that a purge would have to find."""
+    path = journal.journal_path(home, "done", f"{change_id}.json")
+    if change := journal.read_entry(path):
+        for entry in change["files"]:
+            entry["after"] = entry["after"] and ""
+        files.write_atomically(path, json.dumps({**change, "listings": {}}))

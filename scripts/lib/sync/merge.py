@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from .generated import is_log
 from .local import LocalSide, Side, is_blocked
 from .paths import Vault
 from .reconcile import reconcile
@@ -50,7 +51,7 @@ def merge(
             merged.frozen |= involved
             continue
         merged.files.update(dict.fromkeys(involved))
-        if old and mine and _is_older(mine, old) and mine.path not in ours.written and was_sent(mine.text):
+        if old and mine and _is_older(mine, old, ours) and was_sent(mine.text):
             merged.restored.add(mine.path)
             mine = old
         if old and not mine and not ours.has_deleted(old):
@@ -84,14 +85,16 @@ def _triples(base: list[Version], ours: list[Version], theirs: list[Version]) ->
     yield from [(None, None, version) for version in theirs if version not in known]
 
 
-def _is_older(mine: Version, old: Version) -> bool:
+def _is_older(mine: Version, old: Version, ours: LocalSide) -> bool:
     """As a file from a backup is. An edit by hand leaves `updated` alone, or moves it forward."""
-    return bool(mine.record and old.record and mine.record.updated < old.record.updated)
+    if not mine.record or not old.record or mine.text in (old.text, ours.written.get(mine.path)):
+        return False
+    return mine.record.updated < old.record.updated or (old.archived and not mine.archived)
 
 
 def _three_way(old: Version | None, mine: Version | None, other: Version | None) -> list[Version]:
     if mine and other:
-        if mine.same_as(old) or other.same_as(old):
+        if (mine.same_as(old) or other.same_as(old)) and not is_log(mine.path):
             return [other if mine.same_as(old) else mine]
         return reconcile(old, mine, other)
     survivor = mine or other

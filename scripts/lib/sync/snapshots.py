@@ -13,7 +13,6 @@ from ..errors import MooringsError
 from ..store import files
 from ..store.commits import author_of, import_commits, vault_git
 from ..store.history import open_repository
-from ..store.lock import Lock
 from ..store.secrets import masked
 from .local import Side
 from .network import FETCHED
@@ -106,14 +105,13 @@ class Snapshots:
         import_commits(self.vault.folder, OUTGOING, tip, [(message, int(time.time()), changes)])
         return self._require("rev-parse", OUTGOING).strip()
 
-    def record_merge(self, tip: str, patience: float) -> None:
-        """Make the remote's commit a parent in this machine's history, whose files now hold it."""
-        with Lock(self.vault.home, "commit", patience):
-            head = (self._ask("rev-parse", "--verify", "--quiet", "HEAD") or "").strip()
-            if head and self.common_commit(tip, head) != tip:
-                name, _, email = author_of(self.vault.folder).removesuffix(">").partition(" <")
-                merge = self._require(
-                    *("-c", f"user.name={name}", "-c", f"user.email={email}", "commit-tree", "--no-gpg-sign"),
-                    *("-p", head, "-p", tip, "-m", "sync: merge", f"{head}^{{tree}}"),
-                )
-                self._require("update-ref", "HEAD", merge.strip(), head)
+    def record_merge(self, tip: str) -> None:
+        """Make the remote's commit a parent in this machine's history. Call with the commit lock held."""
+        head = (self._ask("rev-parse", "--verify", "--quiet", "HEAD") or "").strip()
+        if head and self.common_commit(tip, head) != tip:
+            name, _, email = author_of(self.vault.folder).removesuffix(">").partition(" <")
+            merge = self._require(
+                *("-c", f"user.name={name}", "-c", f"user.email={email}", "commit-tree", "--no-gpg-sign"),
+                *("-p", head, "-p", tip, "-m", "sync: merge", f"{head}^{{tree}}"),
+            )
+            self._require("update-ref", "HEAD", merge.strip(), head)
