@@ -31,9 +31,10 @@ class Pair(NamedTuple):
     old: str
     new: str
     folder: str
-    held_out: bool = False  # first run after the rules were settled
+    held_out: bool = False  # no rule was written or changed after looking at it
 
 
+IDENTITY = ("-c", "user.name=bench", "-c", "user.email=bench@example.com")
 PAIRS = [
     Pair("pypi", "requests", "2.27.1", "2.28.2", "requests"),
     Pair("pypi", "click", "8.1.3", "8.1.7", "click"),
@@ -42,11 +43,13 @@ PAIRS = [
     Pair("pypi", "rich", "12.6.0", "13.7.1", "rich"),
     Pair("npm", "express", "4.17.1", "4.21.2", "package/lib"),
     Pair("npm", "rxjs", "7.0.0", "7.8.1", "package/src"),
+    Pair("npm", "axios", "1.1.3", "1.7.9", "package/lib"),
+    Pair("npm", "mobx", "6.3.0", "6.13.5", "package/src"),
     Pair("pypi", "werkzeug", "2.2.3", "3.0.6", "werkzeug", held_out=True),
     Pair("pypi", "urllib3", "1.25.3", "1.25.11", "urllib3", held_out=True),
     Pair("pypi", "httpx", "0.23.3", "0.27.2", "httpx", held_out=True),
-    Pair("npm", "axios", "1.1.3", "1.7.9", "package/lib", held_out=True),
-    Pair("npm", "mobx", "6.3.0", "6.13.5", "package/src", held_out=True),
+    Pair("npm", "commander", "9.0.0", "12.1.0", "package/lib", held_out=True),
+    Pair("npm", "@reduxjs/toolkit", "1.8.0", "1.9.7", "package/src", held_out=True),
 ]
 
 
@@ -112,11 +115,12 @@ def real_changes(old: dict[str, str], new: dict[str, str]) -> set[str]:
     }
 
 
-def flags(old: Path, new: Path, targets: list[str]) -> set[str]:
-    """The targets whose notes the product calls stale, going through its commands as a user would."""
+def flags(old: Path, new: Path, targets: list[str]) -> tuple[set[str], set[str]]:
+    """The targets that could be anchored, and those then called stale, by way of the product's commands."""
     with tempfile.TemporaryDirectory() as scratch:
         project, notes = Path(scratch, "project"), Path(scratch, "notes.jsonl")
         environment = {**os.environ, "HOME": scratch, "MOORINGS_HOME": f"{scratch}/store"}
+        environment["MOORINGS_COMMIT_DELAY"] = "-1"  # no process may outlive the scratch folder
 
         def here(*command: str | Path) -> str:
             return run(*command, cwd=project, env=environment)
@@ -125,16 +129,7 @@ def flags(old: Path, new: Path, targets: list[str]) -> set[str]:
             shutil.rmtree(project / "code", ignore_errors=True)
             shutil.copytree(code, project / "code")
             here("git", "add", "-A")
-            here(
-                "git",
-                "-c",
-                "user.name=bench",
-                "-c",
-                "user.email=bench@example.com",
-                "commit",
-                "-m",
-                "Release",
-            )
+            here("git", *IDENTITY, "commit", "-m", "Release")
 
         def moorings(*arguments: str | Path) -> dict[str, Any]:
             return json.loads(here(sys.executable, "-m", "moorings", *arguments, "--format", "json"))
@@ -142,14 +137,14 @@ def flags(old: Path, new: Path, targets: list[str]) -> set[str]:
         project.mkdir()
         here("git", "init", "-b", "main")
         commit(old)
-        lines = ({"body": f"Note {n}", "anchors": [f"code/{target}"]} for n, target in enumerate(targets))
+        lines = ({"body": target, "anchors": [f"code/{target}"]} for target in targets)
         notes.write_text("".join(json.dumps(line) + "\n" for line in lines))
         moorings("import", notes)
-        fresh = sum(note["freshness"] == "fresh" for note in moorings("list", "--limit", "0")["items"])
-        if fresh != len(targets):
-            sys.exit(f"Only {fresh} of {len(targets)} symbols could be anchored in {old}")
+        listed = moorings("list", "--limit", "0")["items"]
+        anchored = {note["id"]: note["body"] for note in listed if note["freshness"] == "fresh"}
         commit(new)
-        return {entry["anchor"].removeprefix("code/") for entry in moorings("detect-changes")["stale"]}
+        stale = {entry["id"] for entry in moorings("detect-changes")["stale"]}
+        return set(anchored.values()), {anchored[note] for note in stale & anchored.keys()}
 
 
 def measure(pair: Pair, cache: Path, verbose: bool) -> bool:
@@ -157,13 +152,15 @@ def measure(pair: Pair, cache: Path, verbose: bool) -> bool:
     old, new = (
         judge_python(root) if pair.registry == "pypi" else judge_script(root, cache) for root in roots
     )
-    real, flagged = real_changes(old, new), flags(*roots, list(old))
+    real, (anchored, flagged) = real_changes(old, new), flags(*roots, list(old))
     right = len(flagged & real) / len(flagged) if flagged else 1
     title = f"{pair.name} {pair.old} to {pair.new}{' (held out)' * pair.held_out}"
-    print(f"| {title} | {len(old)} | {len(real)} | {len(flagged)} | {right:.1%} | {len(real - flagged)} |")
-    if verbose:
-        print(*(f"  false alarm: {key}\n" for key in sorted(flagged - real)), end="", sep="")
-        print(*(f"  missed: {key}\n" for key in sorted(real - flagged)), end="", sep="")
+    cells = (title, len(old), len(anchored), len(real), len(flagged), f"{right:.1%}", len(real - flagged))
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    faults = {"not anchored": old.keys() - anchored, "false alarm": flagged - real, "missed": real - flagged}
+    for fault, keys in faults.items() if verbose else ():
+        for key in sorted(keys):
+            print(f"  {fault}: {key}")
     return right >= 0.99 and real <= flagged
 
 
@@ -176,9 +173,11 @@ def main() -> int:
     if unknown := set(options.names) - {pair.name for pair in PAIRS}:
         parser.error(f"no such pair: {', '.join(sorted(unknown))}")
     options.cache.mkdir(parents=True, exist_ok=True)
-    print("| Releases | Notes | Real changes | Flags | Flags right | Missed |\n|---|--:|--:|--:|--:|--:|")
+    print("| Releases | Symbols | Anchored | Real changes | Flags | Flags right | Missed |")
+    print("|---" + "|--:" * 6 + "|")
     pairs = [pair for pair in PAIRS if not options.names or pair.name in options.names]
-    return int(not all([measure(pair, options.cache.resolve(), options.verbose) for pair in pairs]))  # noqa: C419
+    met = [measure(pair, options.cache.resolve(), options.verbose) for pair in pairs]
+    return int(not all(met))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from .lib.cli.command import Command
 from .lib.cli.result import Result, written
+from .lib.curate.marks import clear
 from .lib.drift.confirm import confirm
 from .lib.drift.freshness import assess
 
@@ -28,7 +29,8 @@ def run(args: Namespace, memory: Memory) -> Result:
     before = memory.get(args.id)
     record = confirm(memory, before)
     assess(memory, [record])
-    status = "unchanged" if record is before else "confirmed"
+    was_flagged = clear(memory, record.id)
+    status = "unchanged" if record is before and not was_flagged else "confirmed"
     anchors = [anchor["target"] for anchor in record.anchors]
     result = written(status, record, freshness=record.freshness, anchors=anchors)
     if not anchors:

@@ -35,6 +35,7 @@ LAYOUT = [
         "type U = A | B | C; interface I {a: 1, b(): 2}",
         "type U =\n | A\n | B\n | (C)\ninterface I {\n a: 1;\n b(): 2;\n}",
     ),
+    ("ts", "interface I { <T>(a: T): T; <T>(): T }", "interface I {\n  <T>(a: T): T\n  <T>(): T\n}"),
     ("tsx", "const f = <T,>(a: T) => a", "const f = <T,>(\n a: T,\n) => (a);"),
     (
         "go",

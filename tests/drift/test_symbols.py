@@ -124,6 +124,11 @@ def test_a_member_is_found_as_people_spell_it(typed):
     assert version("py").candidates(typed) == ["Box.x"]
 
 
+def test_a_function_is_found_as_commonjs_spells_it():
+    assert version("js").candidates("module.exports.go") == ["go"]
+    assert version("js").candidates("Old.prototype.run") == ["Old.run"]
+
+
 def test_a_heading_is_found_by_its_link_name():
     assert Source("a.md", b"# Release `steps`\n").candidates("#release-steps") == ["Release steps"]
 

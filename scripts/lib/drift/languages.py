@@ -30,6 +30,7 @@ class Language:
         indexed: str = "",
         noise_words: str = "",
         opening: str = "",
+        needs_semicolon: str = "",
         macros: bool = False,
         ignored: str = "",
         optional: str = "",
@@ -56,6 +57,7 @@ class Language:
         self.trailing = set(trailing.split())  # ... and a heredoc after it
         self.positional = set(positional.split())  # constants whose value is their place in a list
         self.indexed = set(indexed.split())  # arrays whose items are named by their index
+        self.needs_semicolon = needs_semicolon  # a space where the grammar wrongly wants a semicolon
         self.noise_words = set(noise_words.split())  # left out of dotted names
         self.opening = opening  # what a fragment needs before it to be read as code
 
@@ -83,6 +85,7 @@ def _ecmascript(grammar: str, extensions: str) -> Language:
         wrappers="export_statement lexical_declaration variable_declaration ambient_declaration",
         leading="decorator",
         noise_words="prototype this module exports",
+        needs_semicolon=r"(?<=[\n \t])[ \t](?=<[A-Z].*>\()",  # before a generic call signature
         ignored="html_comment",
         optional=";",
         holes="template_substitution template_type jsx_opening_element jsx_closing_element jsx_element "

@@ -89,8 +89,10 @@ class Source:
                 name for name in names if _slug(name.rpartition(".")[2]) == _slug(typed)
             ]
         dotted = typed.removesuffix("()").replace("[", ".").replace("]", "")
-        for separator in ("::$", "::", "->", ".prototype.", "#"):
+        for separator in ("::$", "::", "->", "#"):
             dotted = dotted if dotted in names else dotted.replace(separator, ".")
+        if self._language and dotted not in names:
+            dotted = ".".join(part for part in dotted.split(".") if part not in self._language.noise_words)
         return [dotted] if dotted in names else [name for name in names if name.endswith("." + dotted)]
 
     def fragment_form(self, text: str) -> str:

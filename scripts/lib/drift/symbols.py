@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, partial
 
 from .normalise import normal_form
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
     from .languages import Language
 
+MAX_NESTING = 200
 _NAME_FIELDS = ("name", "declarator", "left", "key", "property")
 _PATTERNS = ("pattern_list", "tuple_pattern", "object_pattern", "array_pattern", "left_assignment_list")
 _CALLABLE = ("function_expression", "generator_function", "arrow_function")
@@ -23,7 +25,13 @@ _PUNCTUATION = ("(", ")", ",", ";")
 def parse(text: str, language: Language) -> SgNode:
     from ast_grep_py import SgRoot
 
-    return SgRoot(text, language.grammar).root()
+    root = SgRoot(text, language.grammar).root()
+    if language.needs_semicolon and (errors := root.find_all(kind="ERROR")):
+        # The semicolon takes the place of a space, so every position stays as it is.
+        helped = SgRoot(re.sub(language.needs_semicolon, ";", text), language.grammar).root()
+        if sum(len(e.text()) for e in helped.find_all(kind="ERROR")) < sum(len(e.text()) for e in errors):
+            return helped
+    return root
 
 
 @cache
@@ -49,6 +57,8 @@ def definitions(root: SgNode, language: Language) -> dict[str, list[SgNode]]:
         span = node.range()
         while span.start.index >= scopes[-1][0]:
             scopes.pop()
+        if len(scopes) > MAX_NESTING:
+            raise ValueError(f"it is nested over {MAX_NESTING} levels")
         end, prefix, depth, local = scopes[-1]
         role = _role(node, language)
         # `module.exports = function f() {}` is known as f; `a.b = function f() {}` is known as a.b.
