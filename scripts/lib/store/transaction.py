@@ -98,6 +98,8 @@ class Transaction:
         Pass `record` when it is known to be what `text` parses to, which saves loading the YAML parser.
         """
         path = scope.path(relpath)
+        if text and is_record_path(relpath):  # first, so that a refusal leaves nothing put
+            limits.refuse_over(len(files.encode(text)), limits.RECORD_BYTES, "The record")
         safe = self._put(path, text, scope.folder)
         self.scopes.add(scope)
         entry = self.entries.get(self._key(path))
@@ -106,7 +108,6 @@ class Transaction:
         if not is_record_path(relpath):
             return None
         if safe is not None:
-            limits.refuse_over(len(files.encode(safe)), limits.RECORD_BYTES, "The record")
             if record is None or safe != text:
                 record = parse_record(scope, relpath, safe)
             record.hash = files.digest(safe)

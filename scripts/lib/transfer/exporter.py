@@ -15,6 +15,7 @@ from ..store.files import encode, is_within, read_exact
 from ..store.frontmatter import Document
 from ..store.parsing import servable_text
 from ..store.secrets import masked
+from . import ledger
 from .items import FILE
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def record_lines(memory: Memory, chosen: Filter, warn: Warn) -> Iterator[dict[st
     sql = f"SELECT r.rowid FROM records AS r WHERE {clause} ORDER BY {OLDEST}"
     rowids = [row[0] for row in memory.index.db.execute(sql, parameters)]
     branches: dict[Scope, dict[str, Any]] = {}
+    imported = {entry.id: list(entry[:4]) for entry in ledger.load(memory) if entry.via == ledger.SOURCE}
     for start in range(0, len(rowids), BATCH):
         records = memory.load(rowids[start : start + BATCH])
         assess(memory, records)
@@ -42,6 +44,8 @@ def record_lines(memory: Memory, chosen: Filter, warn: Warn) -> Iterator[dict[st
             if record.scope not in branches:
                 branches[record.scope] = _branch_keys(record.scope)
             stored = {"path": record.relpath, "archived": record.archived, **_header(record, warn)}
+            if record.id in imported:
+                stored["imported"] = imported[record.id]
             yield {**record.to_json(), "stored": stored | branches[record.scope]}
 
 
@@ -90,6 +94,7 @@ def _header(record: Record, warn: Warn) -> dict[str, str]:
 
 
 def _branch_keys(scope: Scope) -> dict[str, Any]:
-    manifest = layout.read_manifest(scope.folder) if scope.kind == "branch" else {}
-    keys: dict[str, Any] = {"branch": manifest} if manifest else {}
-    return keys | ({"finished": os.path.basename(scope.folder)} if scope.finished else {})
+    if scope.kind != "branch":
+        return {}
+    manifest = layout.read_manifest(scope.folder)
+    return {"branch": manifest, "folder": os.path.basename(scope.folder), "finished": scope.finished}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,14 +11,17 @@ from ..store.files import digest
 
 # The `collection` of a preface or of a file of the user's own skills.
 FILE = "files"
+# The `scope` of what belongs to no branch: the repository's, or the user's outside a project.
+LASTING = "lasting"
 
 
 @dataclass(slots=True)
 class Branch:
-    """What a source knows of a branch. `finished` names its folder among the finished ones."""
+    """What a source knows of a branch. A finished one always names its `folder`."""
 
     manifest: dict[str, Any]
-    finished: str | None = None
+    folder: str | None = None
+    finished: bool = False
 
 
 @dataclass(slots=True)
@@ -28,7 +31,9 @@ class Item:
     `where` names it in messages. `key` names it within its source for as long as it lives there, however its
     text changes. `scope` is None where the source has no opinion. `name` is the file name that links use.
     `anchors` are stamped on arrival, from the code of `as_of`. `modified` dates it if nothing else does.
-    An export also gives the `relpath` and the very `header` that the file had.
+    `signature` is the source's own text, where the rest is guessed from it: a better guess in a later version
+    is no change in the source. An export also gives the `relpath` and the very `header` that the file had,
+    and the ledger's hashes if it was `imported`.
     """
 
     where: str
@@ -47,34 +52,43 @@ class Item:
     relpath: str | None = None
     header: str | None = None
     executable: bool = False
+    signature: str | None = None
+    imported: list[str] | None = None
 
     def content_digest(self) -> str:
         """The same wherever the source is moved to."""
-        content = [
+        if self.signature is not None:
+            return digest(f"{self.branch and self.scope} {self.archived} {self.signature}")
+        place = [
             self.collection,
             self.scope,
             self.archived,
-            self.body,
-            self.meta,
-            self.anchors,
-            self.header,
+            self.relpath if self.collection == FILE else None,
         ]
-        return digest(json.dumps([*content, self.relpath if self.collection == FILE else None]))
+        return digest(json.dumps([*place, self.body, self.meta, self.anchors, self.header]))
 
 
 @dataclass(slots=True)
 class Skipped:
-    """Something that stays behind. `faulty` tells what could not be read from what is not memory."""
+    """Something that stays behind. It is `faulty` if it cannot be read, and `expected` if it is no memory."""
 
     path: str
     reason: str
     faulty: bool = False
+    expected: bool = False
 
 
 @dataclass(slots=True)
 class Source:
-    """`entries` can be gone through more than once. `root` is None for standard input."""
+    """`entries` can be gone through more than once. `root` is None for standard input.
+
+    A `whole` source is all of one tool's store, so what it lacks has been removed from it.
+    """
 
     kind: str
     root: str | None
     entries: Iterable[Item | Skipped]
+    whole: bool = False
+
+    def items(self) -> Iterator[Item]:
+        return (entry for entry in self.entries if isinstance(entry, Item))

@@ -56,7 +56,9 @@ def _values(line: bytes) -> list[Any]:
     try:
         text = line.decode("utf-8-sig")
         value = json.loads(text) if text.strip() else []
-    except UnicodeDecodeError:
+        if "\\ud" in text.lower():  # half of a surrogate pair is valid JSON, but no text
+            json.dumps(value, ensure_ascii=False).encode()
+    except UnicodeError:
         raise ValueError("The line is not UTF-8 text; save the file as UTF-8.") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"The line is not a whole JSON object ({getattr(error, 'msg', error)}).") from None
@@ -100,6 +102,7 @@ def _record(where: str, line: dict[str, Any]) -> Item:
     item.anchors = [anchor["target"] for anchor in anchors if anchor["target"] not in known]
     item.collection, item.scope = line.get("collection", "notes"), line.get("scope")
     item.archived, item.header, item.branch = line.get("archived", False), header, _branch(stored)
+    item.imported = stored.get("imported")
     if item.collection == "notes":
         item.topic = line.get("topic") or None
     elif line.get("topic"):
@@ -108,6 +111,8 @@ def _record(where: str, line: dict[str, Any]) -> Item:
         item.relpath = _within_scope(stored["path"])
         if not layout.is_record_path(item.relpath) or not item.relpath.startswith(f"{item.collection}/"):
             raise ValueError(f"`stored.path` is not a place for a record of {item.collection}.")
+        if item.topic and not item.archived and item.relpath.rpartition("/")[0] != f"notes/{item.topic}":
+            item.relpath = None
     return item
 
 
@@ -125,8 +130,9 @@ def _file(where: str, line: dict[str, Any]) -> Item:
 
 
 def _branch(stored: dict[str, Any]) -> Branch | None:
-    finished = _within_scope(stored["finished"]) if "finished" in stored else None
-    return Branch(stored.get("branch", {}), finished) if finished or "branch" in stored else None
+    if "folder" not in stored:
+        return None
+    return Branch(stored.get("branch", {}), _within_scope(stored["folder"]), stored.get("finished", False))
 
 
 def _within_scope(relpath: str) -> str:

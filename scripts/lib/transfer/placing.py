@@ -1,18 +1,18 @@
-"""Giving one item its scope, its file name and its anchors, and writing it."""
+"""Giving one item its file name and its anchors, and writing it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..errors import MooringsError
 from ..index.query import Filter
 from ..notes import places, write
-from ..store import layout
-from ..store.fields import SNAPSHOT_TYPES, normalise
+from ..store.fields import SNAPSHOT_TYPES
 from ..store.header import edit_header
-from ..store.parsing import parse_record
+from ..store.parsing import build_record, parse_record
 from ..text.slug import slugify
 from .items import Item
+from .markdown import date_in, replace
+from .scopes import Scopes
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 
 class Placer:
-    """`asked` is the scope that overrides the source's own. What did not arrive as given is in `warnings`."""
+    """What did not arrive as it was given is told in `warnings`."""
 
-    def __init__(self, memory: Memory, asked: str | None) -> None:
+    def __init__(self, memory: Memory, scopes: Scopes) -> None:
         self.memory = memory
-        self.asked = places.named_scope(memory, asked) if asked else None
+        self.scopes = scopes
         self.warnings: list[dict[str, str]] = []
         self._stamps: dict[tuple[str, str | None], dict[str, Any]] = {}
         self._snapshots: set[tuple[Scope, str]] = set()
@@ -35,48 +35,35 @@ class Placer:
     def warn(self, item: Item, reason: str) -> None:
         self.warnings.append({"path": item.where, "reason": reason})
 
-    def scope_of(self, item: Item) -> Scope:
-        memory = self.memory
-        if self.asked:
-            return self.asked
-        if item.scope is None:
-            return places.scope_for(memory, item.collection, str(item.meta.get("type", "note")).lower())
-        if item.scope == "team":
-            self.warn(item, "it was shared, and is now private; --scope team writes into the project")
-            return places.named_scope(memory, "repo")
-        if not (name := item.scope.partition(":")[2]):
-            return places.named_scope(memory, item.scope)
-        key = memory.require_project().key
-        if item.branch and item.branch.finished:
-            folder = f"repos/{key}/branches/{layout.FINISHED}/{item.branch.finished}"
-            return layout.Scope(memory.home, folder, item.scope)
-        return layout.branch_scope(memory.home, key, name)
-
     def draft(self, tx: Transaction, item: Item, scope: Scope, given: dict[str, Any]) -> Record:
         """The record that an item makes. `given` holds header keys that replace the item's own."""
         meta = {**item.meta, **given}
-        if item.anchors and scope.kind == "user":
+        if scope.kind == "user" and (item.anchors or "anchors" in meta) and item.scope != "user":
             self.warn(item, "its anchors are kept as `original_anchors`: the user scope has no code")
-            meta["original_anchors"] = item.anchors
+            meta["original_anchors"] = [*meta.pop("anchors", ()), *item.anchors]
         elif item.anchors:
-            stamped = [*meta.get("anchors", ()), *[self._stamp(item, spec) for spec in item.anchors]]
+            stamped = [*meta.get("anchors", ()), *[self._stamp(item, scope, spec) for spec in item.anchors]]
             meta["anchors"] = list({anchor["target"]: anchor for anchor in stamped}.values())
-        if item.collection == "insights":
+        if item.collection == "insights" and item.header is None:
             meta = {"kind": "question", "status": "resolved" if item.archived else "open", **meta}
-        record = write.compose(tx, scope, item.collection, meta, item.body, item.topic)
-        record.relpath = item.relpath or self._relpath(tx, item, record)
-        if item.archived and not item.relpath and not record.put_away:
-            record.meta.setdefault("archived", record.updated[:10])
-            record.meta.setdefault("archived_from", record.relpath)
-            record.relpath = places.archive_relpath(record, _archive_day(record))
+        if item.relpath and item.header is not None:  # it comes back as it was, with any flaw that it had
+            record = build_record(scope, tx.mask(item.relpath), meta, write.clean_text(tx, item.body))
+        else:
+            record = write.compose(tx, scope, item.collection, meta, item.body, item.topic)
+            record.relpath = tx.mask(item.relpath or self._relpath(tx, item, record))
+        # An export's own path says where it belongs; a superseded note, say, is in no archive folder.
+        was_finished = item.branch is not None and item.branch.finished
+        if (was_finished or (item.archived and not item.relpath)) and not record.put_away:
+            day = date_in(record.meta.get("archived")) or record.updated
+            record.meta |= {"archived": day[:10], "archived_from": record.relpath}
+            record.relpath = places.archive_relpath(record, day)
         return record
 
     def add(self, tx: Transaction, item: Item, record: Record) -> Record:
         scope = record.scope
-        if item.branch and scope.kind == "branch" and not self.asked:
-            manifest = scope.path(layout.MANIFEST)
-            if not tx.exists(manifest):
-                tx.put_file(manifest, layout.manifest_text({**item.branch.manifest, "name": scope.branch}))
+        self.scopes.put_manifest(tx, item, scope)
+        if item.scope == "team" and not self.scopes.asked and scope.kind != "team":
+            self.warn(item, "it was shared, and is now private; --scope team writes into the project")
         if record.type in SNAPSHOT_TYPES and record.collection == "notes" and not record.put_away:
             self._make_way(tx, item, record)
         if item.header is None:
@@ -93,16 +80,16 @@ class Placer:
         return tx.put(scope, relpath, text, None if differing else typed) or record
 
     def _make_way(self, tx: Transaction, item: Item, record: Record) -> None:
-        """A scope has one note of each snapshot type. One more of them arrives as a plain note."""
-        slot = (record.scope, record.type)
-        present = self.memory.select(
-            Filter(collections=["notes"], types=[record.type], scopes=[record.scope])
-        )
-        if slot in self._snapshots or any(tx.exists(note.path) for note in present):
-            self.warn(item, f"{record.scope.name} has its `{record.type}` already, so this is a plain note")
-            record.meta |= {"type": "note", "original_type": record.type}
+        """A branch has one note of each snapshot type. One that has no room arrives as a plain note."""
+        scope = record.scope
+        present = self.memory.select(Filter(collections=["notes"], types=[record.type], scopes=[scope]))
+        is_taken = (scope, record.type) in self._snapshots or any(tx.exists(note.path) for note in present)
+        if is_taken or (self.scopes.asked and scope.kind != "branch"):
+            self.warn(item, f"{scope.name} has no room for this `{record.type}`, so it is a plain note")
+            replace(record.meta, "type", "note")
             record.relpath = places.preferred_relpath("notes", record)
-        self._snapshots.add(slot)
+        else:
+            self._snapshots.add((scope, record.type))
 
     def _relpath(self, tx: Transaction, item: Item, record: Record) -> str:
         folder, _, file = record.relpath.rpartition("/")
@@ -118,17 +105,13 @@ class Placer:
             return f"{folder}/{file[:6]}-{self._last_trace[1]:04}{file[6:]}"
         return record.relpath
 
-    def _stamp(self, item: Item, spec: str) -> dict[str, Any]:
+    def _stamp(self, item: Item, scope: Scope, spec: str) -> dict[str, Any]:
         from ..drift.anchors import stamp
 
+        if scope.kind == "user":
+            return {"target": spec}
         if (spec, item.as_of) not in self._stamps:
-            try:
-                self._stamps[spec, item.as_of] = stamp(self.memory, spec, lenient=True, as_of=item.as_of)
-            except MooringsError as error:
-                self.warn(item, f"its anchor is kept, but cannot be checked: {error.message}")
-                return {"target": spec}
+            self._stamps[spec, item.as_of] = stamp(self.memory, spec, lenient=True, as_of=item.as_of)
+        if "prints" not in self._stamps[spec, item.as_of]:
+            self.warn(item, f"its anchor {spec} is kept, but matches no code here")
         return self._stamps[spec, item.as_of]
-
-
-def _archive_day(record: Record) -> str:
-    return str(normalise({"due": record.meta["archived"]})[0].get("due", record.updated))

@@ -1,0 +1,1 @@
+"""One reader for each kind of folder: `recognises(folder)`, and `read(tree, memory)` for its items."""
