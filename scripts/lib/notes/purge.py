@@ -44,6 +44,7 @@ def forget(memory: Memory, record: Record) -> str:
         paths = _scrub_journal(home, record.id, keep_paths=True)
         _scrub_audit_logs(home, record)
         memory.index.discard()  # deleted rows linger in a database's free pages; a new one has none
+        vector_cache.forget(home, record.id)
         # The commit of the deletion needs the file's name, which may itself say too much to keep.
         with suppress(GitUnavailable):
             commit_owed(home)

@@ -36,15 +36,16 @@ _REPLACING = (
     ),
 )
 _OPPOSITES = """
-enable,disable allow,deny allow,block allow,reject accept,reject before,after true,false on,off include,exclude
-required,optional sync,async synchronous,asynchronous public,private ascending,descending min,max
-minimum,maximum safe,unsafe 前,后 开,关 启,禁 启,停 同,异 升,降
+enable,disable allow,deny allow,block allow,reject accept,reject before,after true,false on,off
+include,exclude required,optional sync,async synchronous,asynchronous public,private ascending,descending
+min,max minimum,maximum safe,unsafe 前,后 开,关 启,禁 启,停 同,异 升,降
 """
+_UNITS = "ms s millisecond second minute hour day week month year kb mb gb tb 毫 秒 分 小 天 周 月 年"
 _NAMING_A_SUBJECT = ("for", "in", "on", "of", "to", "from", "对")
 
 
 class Likeness:
-    """How likely two texts are twins, and what to do: `edit` the old one, `supersede` it, or `review` both."""
+    """How likely two texts are twins, and whether to `edit` the old one, `supersede` it, or `review`."""
 
     __slots__ = ("contradicts", "holds", "recommendation", "score")
 
@@ -101,7 +102,7 @@ def _near_matches(new: Statement, old: Statement) -> float:
 
 
 def _repeats(new: Statement, old: Statement, shared: float) -> bool:
-    """Whether `new` says nothing that `old` does not. A single other word may be another subject, so it counts."""
+    """Whether `new` says nothing that `old` does not. Even one other word may be another subject."""
     if new.numbers != old.numbers or new.negations != old.negations:
         return False
     ours, theirs = new.essentials(), old.essentials()
@@ -130,7 +131,7 @@ def _revises(new: Statement, old: Statement, *, alike: bool) -> bool:
         return False
     if _announces_change(new, old):
         words = sum(0.5 if is_cjk(word) else 1 for word in common)
-        if alike or (words >= 2 and len(common) >= len(theirs) / 2):
+        if alike or (words >= 2 and len(common) >= max(len(theirs) / 2, len(ours) / 5)):
             return True
     overlap = len(common) / sqrt(len(ours) * len(theirs))
     contained = common in (ours, theirs)
@@ -142,11 +143,22 @@ def _revises(new: Statement, old: Statement, *, alike: bool) -> bool:
         return False
     if ours == theirs and (new.symbols() != old.symbols() or new.negations != old.negations):
         return True
-    return _renumbered(new, old) or bool(new.negations) != bool(old.negations) or _exchanged(new, old)
+    if _renumbered(new, old) or _remeasured(new, old):
+        return True
+    return bool(new.negations) != bool(old.negations) or _exchanged(new, old)
 
 
 def _renumbered(new: Statement, old: Statement) -> bool:
     return bool(new.numbers - old.numbers and old.numbers - new.numbers)
+
+
+def _remeasured(new: Statement, old: Statement) -> bool:
+    """Whether a unit changed, or a count to or from one, which `numbers` takes for an article."""
+    differing = set(new.quantities()) ^ set(old.quantities())
+    if len(differing) != 2 or len(new.quantities()) != len(old.quantities()):
+        return False
+    (count, unit), (other_count, other_unit) = differing
+    return count != other_count or {unit, other_unit} <= set(map(stem, _UNITS.split()))
 
 
 def _exchanged(new: Statement, old: Statement) -> bool:

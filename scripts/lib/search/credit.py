@@ -50,7 +50,8 @@ def _around(db: Connection, trace: Candidate) -> list[Loan]:
         rows = db.execute(
             f"""SELECT n.rowid FROM records AS t CROSS JOIN records AS n INDEXED BY traces_in_order
             WHERE t.rowid = ? AND t.session != '' AND n.collection = 'traces'
-            AND n.scope = t.scope AND n.session = t.session AND (n.created, n.file) {comparison} (t.created, t.file)
+            AND n.scope = t.scope AND n.session = t.session
+            AND (n.created, n.file) {comparison} (t.created, t.file)
             ORDER BY n.created {order}, n.file {order} LIMIT {len(shares)}""",
             (trace.rowid,),
         )
@@ -60,11 +61,12 @@ def _around(db: Connection, trace: Candidate) -> list[Loan]:
 
 def _linked(db: Connection, rowid: int) -> list[int]:
     kinds = ", ".join([f"'{kind}'" for kind in REFERENCE_KINDS if kind != "supersedes"])
-    outgoing = f"SELECT r.rowid FROM links AS l CROSS JOIN records AS r WHERE l.record = :row AND +l.kind IN ({kinds})"
     rows = db.execute(
-        f"""{outgoing} AND (r.id = l.target OR r.name = l.name)
+        f"""SELECT r.rowid FROM links AS l CROSS JOIN records AS r
+        WHERE l.record = :row AND +l.kind IN ({kinds}) AND (r.id = l.target OR r.name = l.name)
         UNION ALL SELECT l.record FROM records AS r CROSS JOIN links AS l
-        WHERE r.rowid = :row AND l.kind IN ({kinds}) AND l.name IN (lower(r.id), r.name) LIMIT {_MOST_LINKS}""",
+        WHERE r.rowid = :row AND l.kind IN ({kinds}) AND l.name IN (lower(r.id), r.name)
+        LIMIT {_MOST_LINKS}""",
         {"row": rowid},
     )
     return [row[0] for row in rows if row[0] != rowid]

@@ -28,7 +28,7 @@ _NAMED = 5
 
 
 class Match:
-    """A note like the draft. `recommendation` is `edit`, `supersede` or `review`; `holds` marks a sure twin."""
+    """A note like the draft. `recommendation` is edit, supersede or review; `holds` marks a sure twin."""
 
     __slots__ = ("holds", "recommendation", "record", "score")
 

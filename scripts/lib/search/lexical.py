@@ -16,29 +16,35 @@ if TYPE_CHECKING:
     from .query import Query
     from .scoring import Candidate
 
-_DEPTH = 80
-_BUDGET = 1500
+_DEPTH = 50
+_BUDGET = 1000
 _ON_THE_DATE = 2.0
 _EXACT_TEXT = 2.5 * (SATURATION + 1)
 
 
 class Lexical:
-    """One query against one filter. The pool does not depend on the page asked for, so pages never overlap."""
+    """One query against one filter. The pool does not depend on the page, so pages never overlap.
 
-    def __init__(self, memory: Memory, query: Query, filters: Filter | None, *, loosely: bool = True) -> None:
+    `briefly` looks at fewer records, and leaves out what only guesses: other spellings, dates, credit.
+    `exactness` is how much of the query is a literal that some record has.
+    """
+
+    def __init__(
+        self, memory: Memory, query: Query, filters: Filter | None, *, briefly: bool = False
+    ) -> None:
         self.query = query
         self.matcher = Matcher(memory, filters)
         self.vocabulary = Vocabulary(self.matcher.db)
-        self.words = self.vocabulary.words(query, loosely=loosely)
+        self.words = self.vocabulary.words(query, loosely=not briefly)
         self.pool = Pool(self.vocabulary, query, self.words)
-        sought = [word for word in self.words if word.sought]
-        self._any_word = any_of([word.expression for word in sought]) if sought else ""
-        self.exactness = 0.0  # how much of the query is a literal that some record has
+        self.exactness = 0.0
+        reaches = [(word.reach, word.expression) for word in self.words if word.sought]
+        self._any_word = any_of([expression for _, expression in reaches]) if reaches else ""
+        if briefly:
+            self.pool.admit(self.matcher.promising(reaches, _DEPTH // 3, _BUDGET // 3))
+            return
         self._require_phrases()
-        if sought:
-            self.pool.admit(
-                self.matcher.promising([(w.reach, w.expression) for w in sought], _DEPTH, _BUDGET)
-            )
+        self.pool.admit(self.matcher.promising(reaches, _DEPTH, _BUDGET))
         for literal in query.literals:
             self._favour_exact(literal)
         if query.period:
@@ -72,7 +78,7 @@ class Lexical:
         return f"r.rowid NOT IN ({listed(self.pool)})"
 
     def _require_phrases(self) -> None:
-        """Quoted words must stand together, unless no record has them and the rest of the query may still help."""
+        """Quoted words must stand together, unless no record has them so and there are other words."""
         phrases = self.query.phrases
         if phrases:
             required = all_of(map(quote, phrases))
@@ -87,7 +93,7 @@ class Lexical:
         share = weight / (sum(word.weight for word in self.words) or 1)
         shouted = literal.isalpha() and literal.isupper()
         test = "instr(c.body, ?)" if shouted else "instr(lower(c.body), lower(?))"
-        # The encoded header holds the title as it was typed, among bytes that signs alone could match by chance.
+        # The encoded header has the title as typed, among bytes that signs alone could match by chance.
         has_it = f"SELECT {test} OR instr(c.meta, ?) FROM contents AS c WHERE c.record = r.rowid"
         in_header = literal.encode() if sequence or not literal.isascii() else None
         found = self.matcher.best(sequence and quote(sequence), _DEPTH, has_it, literal, in_header)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..index.query import Filter
     from ..memory import Memory
 
+_MOST_COMMON = 8
 _BEST_FIRST = "bm25(postings, 2, 1.5, 1, 1), r.rowid DESC"
 
 
@@ -56,11 +57,12 @@ class Matcher:
         for reach, expression in sorted(reaches):
             budget -= reach
             (rare if budget >= 0 else common).append(expression)
+        del common[_MOST_COMMON:]
         found = self.best(any_of(rare), depth) if rare else []
         if common and len(found) == depth:
-            found += self.best(all_of([any_of(rare), any_of(common)]), depth)
+            found += self.best(all_of([any_of(rare), any_of(common)]), depth // 2)
         while common:
-            having_all = self.best(all_of(common), depth) if len(common) > 1 or not found else []
+            having_all = self.best(all_of(common), depth // 2) if len(common) > 1 or not found else []
             found += having_all
             if len(having_all) >= depth // 10:
                 break

@@ -1,4 +1,4 @@
-"""Search by meaning: blend the likeness of embeddings into the ranking by words. Part of the `semantic` extra."""
+"""Blend the likeness of embeddings into the ranking by words. Part of the `semantic` extra."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def blend(memory: Memory, lexical: Lexical) -> None:
     query, pool = lexical.query, lexical.pool
     if not query.terms or not lexical.vocabulary.records:
         return
-    model = load(memory.config["semantic_model"], memory.home)
+    model = load(memory)
     if isinstance(model, str):
         print(f"warning: searching by words only: {model}", file=sys.stderr)
         return

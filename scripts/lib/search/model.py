@@ -1,22 +1,27 @@
-"""A sentence-embedding model in ONNX form, from a folder or from Hugging Face. Part of the `semantic` extra."""
+"""An ONNX embedding model, from a folder or from Hugging Face. Part of the `semantic` extra."""
 
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import RemoteEntryNotFoundError
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from ..errors import MooringsError
+from ..memory import Memory
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _MOST_TOKENS = 256
+_RETRY_SECONDS = 600
 _ADVICE = "Check `semantic_model` in config.yaml, or set `semantic: false` there."
 
 
@@ -48,43 +53,56 @@ class Model:
         return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)
 
 
-@cache
-def load(name: str, home: str) -> Model | str:
+def load(memory: Memory) -> Model | str:
     """The model, or the reason why it cannot be downloaded now. A folder may be relative to the store."""
-    folder = Path(home, os.path.expanduser(name))
+    name = memory.config["semantic_model"]
+    folder = Path(memory.home, os.path.expanduser(name))
     if folder.is_dir() or name.startswith((".", "~")) or os.path.isabs(name):
         files = _locate(lambda file: str(folder / file) if (folder / file).is_file() else None)
         if files is None:
             raise MooringsError("bad_model", f"{folder} has no model.onnx with a {_TOKENIZER}.", _ADVICE)
-    else:
-        try:
-            files = _from_the_hub(name)
-        except Exception as error:  # the hub client's failures share no base class
-            return f"{name} could not be downloaded ({type(error).__name__})"
-        if files is None:
-            return f"{name} has no ONNX weights with a {_TOKENIZER}"
+        return _open(*files)
+    if (files := _downloaded(name)) is None:
+        # A failure is remembered for a while, or every search without a network would wait for one.
+        attempt = f"{name} {time.time() // _RETRY_SECONDS}"
+        if failure := memory.index.memo("model download", attempt, lambda: _download(name)):
+            return failure
+        files = _downloaded(name)
+    return _open(*files) if files else f"{name} is not in the download cache"
+
+
+@cache
+def _open(weights: str, tokenizer: str) -> Model:
     try:
-        return Model(*files)
-    except Exception as error:  # nor do those of onnxruntime
-        raise MooringsError("bad_model", f"The model {name} cannot be loaded: {error}", _ADVICE) from None
+        return Model(weights, tokenizer)
+    except Exception as error:  # the failures of onnxruntime and tokenizers share no base class
+        raise MooringsError("bad_model", f"{weights} cannot be loaded: {error}", _ADVICE) from None
 
 
-def _from_the_hub(name: str) -> tuple[str, str] | None:
-    """The network is used only when the model is not in the hub client's cache yet."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
-
+def _downloaded(name: str) -> tuple[str, str] | None:
     def cached(file: str) -> str | None:
         found = try_to_load_from_cache(name, file)
         return found if isinstance(found, str) else None
 
-    def downloaded(file: str) -> str | None:
+    try:
+        return _locate(cached)
+    except ValueError as error:
+        raise MooringsError("bad_model", f"{name!r} names no model: {error}", _ADVICE) from None
+
+
+def _download(name: str) -> str | None:
+    """Returns what went wrong, if anything."""
+
+    def fetched(file: str) -> str | None:
         try:
             return str(hf_hub_download(name, file))
         except RemoteEntryNotFoundError:
             return None
 
-    return _locate(cached) or _locate(downloaded)
+    try:
+        return None if _locate(fetched) else f"{name} has no ONNX weights with a {_TOKENIZER}"
+    except Exception as error:  # nor do those of the hub client
+        return f"{name} could not be downloaded ({type(error).__name__})"
 
 
 def _locate(find: Callable[[str], str | None]) -> tuple[str, str] | None:

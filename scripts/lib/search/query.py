@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import pairwise
 
-from ..text.periods import find_period
 from ..text.stopwords import is_stop
 from ..text.terms import analyse, is_cjk, stem
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..text.periods import Period
 
 MOST_TERMS = 48
 _MOST_LITERALS = 4
@@ -29,8 +33,13 @@ class Query:
         chunks = [chunk.strip(_AROUND_A_WORD).rstrip(".").removesuffix("'s") for chunk in text.split()]
         literals = [chunk for chunk in dict.fromkeys(chunks) if _is_literal(chunk)] if self.terms else [text]
         self.literals = [literal for literal in literals[:_MOST_LITERALS] if literal]
-        self.period = find_period(text)
         self._chunks = chunks[:MOST_TERMS]
+
+    @cached_property
+    def period(self) -> Period | None:
+        from ..text.periods import find_period
+
+        return find_period(self.text)
 
     def joined(self) -> list[tuple[str, str]]:
         """(term, the term of that word written as one with its neighbour): `file name` finds `filename`."""

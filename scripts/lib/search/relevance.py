@@ -1,4 +1,4 @@
-"""The notes that a prompt clearly concerns. A stray note costs the agent attention, so doubt means silence."""
+"""The notes that a prompt clearly concerns. A stray note costs attention, so doubt means silence."""
 
 from __future__ import annotations
 
@@ -34,11 +34,10 @@ def relevant(memory: Memory, prompt: str, limit: int = 3) -> list[Record]:
     """At most `limit` live notes, without their freshness. Never loads a model."""
     if len(prompt) > 2 * _EACH_END:
         prompt = f"{prompt[-_EACH_END:]}\n{prompt[:_EACH_END]}"
-    query = Query(prompt.replace('"', " ").replace("“", " ").replace("”", " "))
-    query.period = None
+    query = Query(prompt)
     if all(is_everyday(term) or is_stop(term) for term in query.terms):
         return []
-    lexical = Lexical(memory, query, lasting_notes(), loosely=False)
+    lexical = Lexical(memory, query, lasting_notes(), briefly=True)
     worth = _worth(lexical)
     asked = _sum_up(worth)
     found = [(one, _evidence(one, worth, lexical)) for one in in_order(memory, lexical)[:_EXAMINED]]

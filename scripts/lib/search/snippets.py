@@ -37,7 +37,7 @@ def snippet(text: str, terms: Iterable[str], literals: Iterable[str] = ()) -> tu
 
 
 def _uses(text: str, lowered: str, term: str) -> list[Span]:
-    """Where a term stands: found by its start, which stemming leaves alone, and checked by analysing the word."""
+    """Where a term stands: found by its start, which stemming leaves alone, then checked by analysis."""
     start = term if is_cjk(term) or len(term) < 4 else term[:-1]
     spans = []
     at = lowered.find(start)

@@ -1,4 +1,4 @@
-"""Embeddings by content. They have a file of their own, since they cost far more to rebuild than the index."""
+"""Embeddings by content. They have their own file, as they cost far more to rebuild than the index."""
 
 from __future__ import annotations
 

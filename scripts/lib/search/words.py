@@ -30,7 +30,7 @@ _SCARCE = 20
 class Word:
     """One term of the query. `forms` gives what each index term that stands for it is worth."""
 
-    __slots__ = ("found_in", "forms", "reach", "sought", "term", "weight")
+    __slots__ = ("forms", "found_in", "reach", "sought", "term", "weight")
 
     def __init__(self, term: str, found_in: int, weight: float) -> None:
         self.term = term
@@ -54,7 +54,7 @@ class Vocabulary:
         self.usual_length = max(length / max(self.records, 1), 1)
 
     def words(self, query: Query, *, loosely: bool = True) -> list[Word]:
-        """With `loosely`, longer words, corrected spellings and joined neighbours count as well as synonyms."""
+        """With `loosely`, longer words, corrected spellings and joined neighbours count, besides synonyms."""
         words = {term: self._word(term) for term in query.terms}
         discount = _BESIDE_A_LONE_WORD if len(words) == 1 else 1.0
         for term, joined in query.joined() if loosely else ():

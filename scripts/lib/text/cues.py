@@ -183,10 +183,10 @@ CUES = {
 # Verbs of a plain statement. With something concrete beside them and no other cue, the text is a fact.
 STATING = """
 is_ are_ has_ have_ uses_ runs_ returns_ contains_ takes_ owns_ supports_ reads_ writes_ sends_ stores_ holds_
-expire retries retry_ calls_ depends_ serves_ handles_ lives_ exposes_ accepts_ keeps_ 是 为 使用 用 有 返回 支持 基于
-每 包含 依赖 通过 由
+expire retries retry_ calls_ depends_ serves_ handles_ lives_ exposes_ accepts_ keeps_
+是 为 使用 用 有 返回 支持 基于 每 包含 依赖 通过 由
 """
-# A text that reasons, denies or has a second clause may be any type, so it is not taken for a fact by default.
+# A text that reasons, denies or has a second clause may be any type, so it is no fact by default.
 ARGUING = """
 so_ but_ because since_ why_ not_ no_ t_ without_ yet_ still_ if_ when_ until_ then_ was_ were_ will_ should_
 因为 所以 但 不 没 如果 会 了 要
@@ -197,14 +197,14 @@ maybe_ hmm not_sure no_idea i_wonder wondering something_ stuff_ thing_ things_ 
 """
 PERSONAL = "i_ my_ me_ user_prefers user_likes user_dislikes user_hates user_wants 我 用户"
 OF_THIS_PROJECT = """
-this_repo this_project this_codebase this_service this_branch this_package 这个项目 本项目 这个仓库 本仓库 该项目
-这个分支 本分支
+this_repo this_project this_codebase this_service this_branch this_package
+这个项目 本项目 这个仓库 本仓库 该项目 这个分支 本分支
 """
 GENERAL = """
 in_general generally always_ never_ whenever every_time any_ rule_of_thumb best_practice pattern convention
 across_ repo_wide project_wide 经验 模式 通用 总是 一律 每次 凡是 任何 最佳实践 所有 以后
 """
 PASSING = """
-this_branch this_pr_ this_ticket this_feature this_change for_now temporar wip_ today 本分支 这个分支 当前分支 本次 这次
-暂时 临时 今天
+this_branch this_pr_ this_ticket this_feature this_change for_now temporar wip_ today
+本分支 这个分支 当前分支 本次 这次 暂时 临时 今天
 """

@@ -12,7 +12,8 @@ _MONTH = (
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
 _SPELT = (
-    rf"\b(?:(?P<lead>in|on|during|early|late|of|last) )?(?:(?P<day>\d\d?)(?:st|nd|rd|th)? (?:of )?)?(?P<month>{_MONTH})\b"
+    r"\b(?:(?P<lead>in|on|during|early|late|of|last) )?"
+    rf"(?:(?P<day>\d\d?)(?:st|nd|rd|th)? (?:of )?)?(?P<month>{_MONTH})\b"
     r"\.?(?: (?P<later>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? ?(?P<year>\d{4})\b)?"
 )
 _NUMERIC = r"(?<![\d.])((?:19|20)\d\d)[-/](\d\d?)(?:[-/](\d\d?))?(?!\d)"
@@ -40,7 +41,8 @@ class Period:
         return 1.0 if self.first <= day <= self.last else _IN_THE_AFTERMATH * (self.last < day <= self._later)
 
     def condition(self, column: str) -> str:
-        return f"substr({column}, {self._skip + 1}, {10 - self._skip}) BETWEEN '{self.first}' AND '{self._later}'"
+        day = f"substr({column}, {self._skip + 1}, {10 - self._skip})"
+        return f"{day} BETWEEN '{self.first}' AND '{self._later}'"
 
 
 def find_period(text: str, today: date | None = None) -> Period | None:

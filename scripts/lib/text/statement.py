@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from math import sqrt
 
 from .stopwords import is_stop
@@ -18,32 +19,19 @@ _NUMBERS = {stem(word): str(value) for value, word in enumerate(_NUMBER_WORDS.sp
 _NUMBERS |= {"twice": "2", "两": "2"} | {
     digit: str(value) for value, digit in enumerate("二三四五六七八九十", 2)
 }
-_NEGATIONS = frozenset(
-    map(stem, "not no never cannot without avoid stop forbid prohibit disallow nor".split())
-)
-_CJK_NEGATIONS = (
-    "不",
-    "没",
-    "别",
-    "勿",
-    "禁止",
-    "严禁",
-    "避免",
-    "无需",
-    "无须",
-    "ない",
-    "ません",
-    "않",
-    "금지",
-)
+_ONE = (stem("one"), stem("once"), "一")
+_STANDARD = _NUMBERS | {"never": "not"}
+_NEGATING = "not no cannot without avoid stop forbid prohibit disallow nor"
+_NEGATIONS = frozenset(map(stem, _NEGATING.split()))
+_CJK_NEGATIONS = "不 没 别 勿 禁止 严禁 避免 无需 无须 ない ません 않 금지"
 _NOT_NEGATIONS = "不同|不过|不仅|不断|不然|不管|不论|不少|不错|[分特区级类识个告性差]别|别[名人的]"
+_FILLING = """
+a an the be do have will should must shall it its this that these those i my we our you your their there here
+also just very please always now currently really simply of which
+"""
 _FILLERS = frozenset(
-    map(
-        stem,
-        """a an the be do have will should must shall it its this that these those i my we our you your their
-        there here also just very please always now currently really simply of which""".split(),
-    )
-) | frozenset("的了着在是一个这那些们也都就地得之其把我你请正要会需应该须必总吧啊呢")
+    [*map(stem, _FILLING.split()), *"的了着在是一个这那些们也都就地得之其把我你请正要会需应该须必总吧啊呢"]
+)
 _NOT_TOPICAL = _FILLERS | _NEGATIONS | frozenset("不没别勿禁止再能可")
 
 
@@ -56,15 +44,17 @@ class Statement:
         self.text = text
         plain = text.isascii()
         spaced = text if plain else "".join([f" {letter} " if is_cjk(letter) else letter for letter in text])
+        if "A " in f"{spaced} " or "A." in spaced:  # in "service A", a name and no article
+            spaced = re.sub(r"(?<=\w )A\b|\bA(?= +[^ -~])", "AA", spaced)
         terms, extras = analyse(spaced)
-        self.words = [_NUMBERS.get(term, term) for term in terms.split()]
+        self.words = [_STANDARD.get(term, term) for term in terms.split()]
         self.weights = {word: _weight(word) for word in self.words}
         self.mass = sum(self.weights.values())
         self.numbers = {word for word in self.weights if word.isdigit()}
         self.numbers.update(version for version in extras.split() if "." in version)
         self.negations = sum([word in _NEGATIONS for word in self.words])
         if not plain:
-            self.negations += sum(map(re.sub(_NOT_NEGATIONS, "", text).count, _CJK_NEGATIONS))
+            self.negations += sum(map(re.sub(_NOT_NEGATIONS, "", text).count, _CJK_NEGATIONS.split()))
 
     def topic(self) -> list[str]:
         """The words, in order, that remain without figures, negations and grammar."""
@@ -73,6 +63,11 @@ class Statement:
     def essentials(self) -> list[str]:
         """The words, in order, that cannot be dropped without changing the claim."""
         return [word for word in self.words if word not in _FILLERS]
+
+    def quantities(self) -> list[tuple[str, str]]:
+        """Each count with the word after it."""
+        words = ["1" if word in _ONE else word for word in self.words]
+        return [(count, unit) for count, unit in pairwise([*words, ""]) if count.isdigit()]
 
     def symbols(self) -> list[str]:
         """Operators and signs, which terms leave out although `< 5` is not `> 5`."""

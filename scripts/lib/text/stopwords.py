@@ -5,9 +5,10 @@ from __future__ import annotations
 from .terms import is_cjk, stem
 
 _ENGLISH = """
-a an the and or but if of to in on at by for with from as into about be do have will would could should can may
-might shall must it its this that these those i me my we us our you your he him his she her they them their what
-which who whom whose when where why how there here than then so not no any some such very just also too please
+a an the and or but if of to in on at by for with from as into about be do have will would could should can
+may might shall must it its this that these those i me my we us our you your he him his she her they them
+their what which who whom whose when where why how there here than then so not no any some such very just
+also too please
 """
 _STOP_TERMS = frozenset(map(stem, _ENGLISH.split()))
 

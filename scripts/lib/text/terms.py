@@ -15,7 +15,7 @@ _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _CLITICS = ("s", "re", "ve", "ll", "d", "m")
 _IRREGULAR_NEGATIVES = {"can't": "can", "won't": "will", "shan't": "shall"}
 _LONGEST_TERM = 64
-_CACHE_SIZE = 200_000
+_CACHE_SIZE = 50_000
 
 _stem_word = Stemmer.Stemmer("english", 0).stemWord
 _analysed: dict[str, tuple[str, str]] = {}
@@ -50,7 +50,9 @@ def _analyse_chunk(chunk: str) -> tuple[str, str]:
             continue
         for compound in _COMPOUND.findall(run):
             _analyse_compound(compound, terms, extras)
-    _analysed[chunk] = result = (" ".join(terms), " ".join(extras))
+    result = (" ".join(terms), " ".join(extras))
+    if len(chunk) <= _LONGEST_TERM:
+        _analysed[chunk] = result
     return result
 
 
@@ -84,7 +86,9 @@ def _analyse_compound(compound: str, terms: list[str], extras: list[str]) -> Non
     if len(parts) > 1:
         # Every spelling of one name (`max_retries`, `maxRetries`) shares this term; dots keep 1.23 from 12.3.
         extras.append(stem(("." if words[-1].isdigit() and "." in name else "").join(parts)))
-        extras += [stem(word) for word in words if len(words) > 1 and word not in parts]
+        if len(words) > 1:
+            unsplit = set(parts)
+            extras += [stem(word) for word in words if word not in unsplit]
 
 
 def _letters(word: str) -> str:
