@@ -65,6 +65,8 @@ LAYOUT = [
         '#define A(x) (x+1)\nint f(){return ("ab");}',
         '#  define A(x) \\\n (x + 1) // y\nint f()\n{\n return "a"\n "b";\n}',
     ),
+    ("kt", 'object O { val a = "${b+1}" }', 'object O {\n val a = "${b + 1}"\n}'),
+    ("cs", 'class A { string a = $"{b+1}"; }', 'class A { string a = $"{b + 1}"; }'),
     ("cpp", "a<b<c> > *d;", "a<b<c>>* d;"),
     ("cs", "class A { int[] a={1}; }", "class A\n{\n#region x\n /// Doc\n int[] a = { 1, };\n#endregion\n}"),
     (
@@ -152,6 +154,8 @@ CHANGES = [
     ("c", "int (*f)(int);", "int *f(int);"),
     ("c", "int a = 010;", "int a = 10;"),
     ("cs", 'class A { string a = @"\\n"; }', 'class A { string a = "\\n"; }'),
+    ("cs", 'class A { string a = $"{b:d M}"; }', 'class A { string a = $"{b:dM}"; }'),
+    ("kt", 'val a = "${b} c"', 'val a = "${b}c"'),
     ("rb", "a = '#{b}'", 'a = "#{b}"'),
     ("rb", "a = '\\n'", 'a = "\\n"'),
     ("rb", "def f; super; end", "def f; super(); end"),

@@ -57,7 +57,7 @@ class Language:
         self.trailing = set(trailing.split())  # ... and a heredoc after it
         self.positional = set(positional.split())  # constants whose value is their place in a list
         self.indexed = set(indexed.split())  # arrays whose items are named by their index
-        self.needs_semicolon = needs_semicolon  # a space where the grammar wrongly wants a semicolon
+        self.needs_semicolon = needs_semicolon  # matches up to a space where the grammar wants one
         self.noise_words = set(noise_words.split())  # left out of dotted names
         self.opening = opening  # what a fragment needs before it to be read as code
 
@@ -85,7 +85,7 @@ def _ecmascript(grammar: str, extensions: str) -> Language:
         wrappers="export_statement lexical_declaration variable_declaration ambient_declaration",
         leading="decorator",
         noise_words="prototype this module exports",
-        needs_semicolon=r"(?<=[\n \t])[ \t](?=<[A-Z].*>\()",  # before a generic call signature
+        needs_semicolon=r"(\n[ \t]*)[ \t](?=<[A-Z].*>\()",  # before a generic call signature
         ignored="html_comment",
         optional=";",
         holes="template_substitution template_type jsx_opening_element jsx_closing_element jsx_element "
@@ -227,7 +227,11 @@ LANGUAGES = [
             "text_block": "string_literal character_literal",
             "number": "decimal_integer_literal hex_integer_literal decimal_floating_point_literal",
         },
-        rewrites={"unwrap": "parenthesized_expression", "bare_parameter": "lambda_expression"},
+        rewrites={
+            "unwrap": "parenthesized_expression",
+            "bare_parameter": "lambda_expression",
+            "no_commas": "enum_body",
+        },
     ),
     Language(
         "kotlin",
@@ -237,6 +241,8 @@ LANGUAGES = [
         values="property_declaration enum_entry class_parameter",
         nameless="lambda_literal object_literal anonymous_initializer secondary_constructor getter setter",
         trailing="getter setter",
+        needs_semicolon=r"(?m)(\b(?:object|class|interface) [^{\n]*\{.*[^\s{;]) (?=}$)",  # on one line
+        holes="interpolated_expression",
         ignored="multiline_comment",
         optional=";",
         unordered="import_header",
@@ -260,10 +266,12 @@ LANGUAGES = [
         wrappers="variable_declaration field_declaration event_field_declaration",
         positional="enum_member_declaration",
         ignored="preproc_region preproc_endregion",
+        holes="interpolation",
         unordered="using_directive",
         literals={
             "typed": "string_literal character_literal",
-            "verbatim": "verbatim_string_literal raw_string_literal interpolated_string_expression",
+            "verbatim": "interpolation_format_clause verbatim_string_literal raw_string_literal "
+            "interpolated_string_expression",
             "number": "integer_literal real_literal",
         },
         rewrites={"unwrap_unless_chain": "parenthesized_expression", "bare_parameter": "lambda_expression"},
@@ -288,6 +296,7 @@ LANGUAGES = [
         rewrites={
             "unwrap": "parenthesized_statements method_parameters",
             "bare_arguments": "argument_list",
+            "no_empty_arguments": "method singleton_method",
             "braces": "do_block",
             "symbol_key": "pair",
             "lone_comma_counts": "block_parameters left_assignment_list",

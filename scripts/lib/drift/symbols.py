@@ -26,12 +26,15 @@ def parse(text: str, language: Language) -> SgNode:
     from ast_grep_py import SgRoot
 
     root = SgRoot(text, language.grammar).root()
-    if language.needs_semicolon and (errors := root.find_all(kind="ERROR")):
-        # The semicolon takes the place of a space, so every position stays as it is.
-        helped = SgRoot(re.sub(language.needs_semicolon, ";", text), language.grammar).root()
-        if sum(len(e.text()) for e in helped.find_all(kind="ERROR")) < sum(len(e.text()) for e in errors):
-            return helped
-    return root
+    if not language.needs_semicolon:
+        return root
+    # The semicolon takes the place of a space, so every position stays as it is.
+    helped, count = re.subn(language.needs_semicolon, r"\1;", text)
+    return min(SgRoot(helped, language.grammar).root(), root, key=_unparsed) if count else root
+
+
+def _unparsed(root: SgNode) -> int:
+    return sum(len(error.text()) for error in root.find_all(kind="ERROR"))
 
 
 @cache
