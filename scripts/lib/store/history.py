@@ -28,10 +28,16 @@ def open_repository(folder: str) -> git.Repo:
     return git.Repo(folder)
 
 
-def history(memory: Memory, record: Record | None = None, limit: int = 20) -> list[dict[str, Any]]:
-    """The newest commits of this project and the user scope, or those of one record through its moves."""
+def history(
+    memory: Memory, record: Record | None = None, limit: int = 20, *, commit: bool = True
+) -> list[dict[str, Any]]:
+    """The newest commits of this project and the user scope, or those of one record through its moves.
+
+    With `commit`, those that are owed are made first.
+    """
     run_git(os.sep, "--version")
-    commit_all(memory.home, memory.vaults, memory.patience)
+    if commit:
+        commit_all(memory.home, memory.vaults, memory.patience)
     sources: list[tuple[str, str | None]]
     if record is None:
         sources = [(os.path.join(memory.home, vault), None) for vault in memory.vaults]
