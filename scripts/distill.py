@@ -10,19 +10,25 @@ Examples:
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from .lib.cli.command import Command
+from .lib.cli.inputs import count
 from .lib.cli.result import ATTENTION, Result
 from .lib.curate import proposing
 from .lib.curate.distilling import distill
 from .lib.memory import Memory
 
-arguments = proposing.add_arguments
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--limit", type=count, default=50, help="traces, oldest first; default: 50; at most 500"
+    )
+    proposing.add_arguments(parser)
 
 
 def run(args: Namespace, memory: Memory) -> Result:
-    plan = distill(memory)
+    plan = distill(memory, args.limit)
     remark = (
         f"{'Due' if plan['due'] else 'Not due yet'}: {plan['reason']}"
         if plan["traces"]

@@ -1,6 +1,6 @@
 """Flag a note, or the project, for another look. `moorings suggest` lists the flags.
 
-A note's flag clears when the note is edited or put away; the project's when a trace records the work.
+A note's flag clears when it is confirmed, edited or put away; the project's when a trace records the work.
 
 Examples:
   moorings mark-dirty k3x9 --reason "The vendor changed its limits"

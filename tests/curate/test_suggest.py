@@ -52,7 +52,7 @@ def test_automatic_flags_do_not_pile_up_and_clear_when_the_code_changes_back(rep
     assert is_clean(repo)
 
 
-def test_a_flag_on_a_note_clears_on_request_or_with_an_edit(repo, anchored):
+def test_a_flag_on_a_note_clears_with_confirm_an_edit_or_on_request(repo, anchored):
     for reason in ("first", "The vendor changed its limits"):
         flags = repo.json("mark-dirty", anchored, "--reason", reason)["dirty_flags"]
     assert [flag["reason"] for flag in flags] == ["The vendor changed its limits"]
@@ -61,6 +61,8 @@ def test_a_flag_on_a_note_clears_on_request_or_with_an_edit(repo, anchored):
     repo.json("mark-dirty", anchored)
     repo.json("edit", anchored, "--body", "Uploads retry 4 times at most")
     assert is_clean(repo)
+    repo.json("mark-dirty", anchored)
+    assert repo.json("mark-dirty", anchored, "--clear")["dirty_flags"] == []
 
 
 def test_a_flag_on_the_project_is_masked_and_clears_with_a_trace(repo, store):

@@ -37,6 +37,14 @@ def test_every_proposal_can_be_accepted_at_once(repo, load, anchored, change_the
     assert repo.json("tidy")["proposals"] == []
 
 
+def test_code_that_changed_again_after_the_review_is_not_confirmed(repo, anchored, change_the_code):
+    change_the_code()
+    plan = repo.json("tidy")
+    repo.write("src/upload.py", "def retry():\n    return 0\n")
+    refused = repo.json("apply", "--only", plan["proposals"][0]["id"], stdin=json.dumps(plan), status=2)
+    assert refused["error"]["code"] == "conflict"
+
+
 def test_a_contradiction_is_raised_once_and_not_again_when_dismissed(repo, load):
     load({"body": RULE}, {"body": RULE.replace("must", "must not")})
     repo.json("tidy", "--apply")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..memory import Memory
     from ..store.record import Record
 
-MOST_TRACES = 200
+MOST_TRACES = 500
 MOST_LENGTH = 200_000
 NOTES_PER_FILE = 50
 ALIKE = 0.4
@@ -54,8 +54,11 @@ def standing(memory: Memory) -> dict[str, Any]:
     return {"due": is_due, "traces": count, "reason": f"{reason}; due at {most} traces or {days} days."}
 
 
-def distill(memory: Memory) -> plans.Plan:
-    batch = list(_bounded(memory.select(waiting(memory), order=OLDEST, limit=MOST_TRACES)))
+def distill(memory: Memory, limit: int = 0) -> plans.Plan:
+    """The oldest `limit` traces; with 0, as many as one round can take."""
+    batch = list(
+        _bounded(memory.select(waiting(memory), order=OLDEST, limit=min(limit or MOST_TRACES, MOST_TRACES)))
+    )
     assess(memory, batch)
     routine = [trace for trace in batch if traces.is_routine(trace)]
     notes: dict[str, Record] = {}

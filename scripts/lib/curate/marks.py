@@ -42,6 +42,8 @@ def flag(
     raised = []
     with _editing(memory) as marks:
         standing = {known["target"]: known for known in open_flags(memory)}
+        # A flag set by hand may be waiting for its branch; an automatic one can be set again.
+        marks["flags"] = {name: f for name, f in marks["flags"].items() if name in standing or not f["auto"]}
         for note in notes:
             target = note.id if note else PROJECT
             known = standing.get(target)

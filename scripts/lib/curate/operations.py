@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..drift.confirm import confirmed
 from ..errors import MooringsError
 from ..notes import change, places, write
 from ..notes.capture import capture, check_type, snapshot
@@ -13,6 +14,7 @@ from ..store.files import digest
 from ..store.layout import PREFACE
 from ..text.dates import timestamp
 from . import folding, insights
+from .staleness import diff_hash
 
 if TYPE_CHECKING:
     from ..store.record import Record
@@ -61,7 +63,7 @@ def create(run: Run, step: Step) -> Record:
 def edit(run: Run, step: Step) -> Record:
     return change.edit(
         run.tx,
-        run.find(step),
+        _as_reviewed(run, step, run.find(step)),
         _header(step),
         body=step.get("body"),
         append=step.get("append"),
@@ -101,9 +103,7 @@ def archive(run: Run, step: Step) -> Record:
 
 
 def confirm(run: Run, step: Step) -> Record:
-    from ..drift.confirm import confirmed
-
-    note = run.find(step, live=True)
+    note = _as_reviewed(run, step, run.find(step, live=True))
     anchors = confirmed(run.memory, note) if note.anchors else None
     return write.update(run.tx, note, {"anchors": anchors, "updated": timestamp()})
 
@@ -130,6 +130,16 @@ def archive_branch(run: Run, step: Step) -> None:
     from ..branches.graduation import finish
 
     finish(run, step)
+
+
+def _as_reviewed(run: Run, step: Step, note: Record) -> Record:
+    if "diff_hash" in step and step["diff_hash"] != diff_hash(run.memory, note):
+        raise MooringsError(
+            "conflict",
+            f"The code of {note.id} ({note.title}) changed again after the plan was made.",
+            "Nothing was applied. Make the plan again.",
+        )
+    return note
 
 
 def _header(step: Step) -> dict[str, Any]:

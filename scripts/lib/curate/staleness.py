@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..drift.explain import explain
 from ..index.query import WEIGHTIEST, Filter
 from ..notes.browse import page
+from ..store.files import digest
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -19,3 +20,8 @@ def stale_notes(memory: Memory) -> list[Record]:
 
 def diffs_of(memory: Memory, note: Record) -> list[str]:
     return [drift["diff"] for drift in explain(memory, note)]
+
+
+def diff_hash(memory: Memory, note: Record) -> str:
+    """Names the change that a reviewer was shown, so that a later one is not confirmed unseen."""
+    return digest(repr(diffs_of(memory, note)))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..branches.landed import awaiting_graduation
 from ..drift.changes import detect
 from ..errors import MooringsError
+from ..hooks.handoff import listed
 from ..index.query import Filter
 from ..notes.capture import snapshot
 from ..store.files import digest
@@ -117,9 +118,9 @@ class Survey:
         for flag in self.flags:
             if flag["scope"] != marks.PROJECT and flag["target"] not in stale:
                 title = self.memory.get(flag["target"]).title
-                reason = f"“{title}” is flagged: {flag['reason']}. Edit or archive it, or clear the flag."
-                command = _command("mark-dirty", flag["target"], "--clear")
-                yield Suggestion("flag", "mark-dirty", flag["target"], reason, "medium", command)
+                reason = f"“{title}” is flagged: {flag['reason']}. Confirm, edit or archive it."
+                command = _command("confirm", flag["target"])
+                yield Suggestion("flag", "confirm", flag["target"], reason, "medium", command)
 
     def _due(self) -> Iterator[Suggestion]:
         due = Filter(collections=["notes"], sql="substr(r.due, 1, 10) <= ?", parameters=[today()])
@@ -137,7 +138,7 @@ class Survey:
             return
         causes = [f"The project is flagged: {flag['reason']}."] if flag else []
         if files:
-            causes.append(f"{counted(len(files), 'file')} changed with no trace: {traces.listed(files, 3)}.")
+            causes.append(f"{counted(len(files), 'file')} changed with no trace: {listed(files, 3)}.")
 
         def write_trace() -> dict[str, str]:
             with memory.transaction("trace") as tx:

@@ -19,7 +19,7 @@ from ..text.dates import epoch_days, today
 from ..text.titles import derive_title, one_line
 from ..text.tokens import clip
 from . import plans
-from .staleness import diffs_of, stale_notes
+from .staleness import diff_hash, diffs_of, stale_notes
 from .traces import counted
 
 if TYPE_CHECKING:
@@ -222,7 +222,7 @@ def _recheck(memory: Memory, path: str, is_gone: bool, notes: list[Record]) -> l
     else:
         title = f"Confirm {number} on {path}"
         reason = "The code changed. Accept if they still hold; else use an `edit` with `body` and `confirm`."
-        steps = [_confirming(note) for note in notes]
+        steps = [_confirming(note, diff_hash(memory, note)) for note in notes]
     diffs = {note.id: [clip(diff, DIFF_TOKENS) for diff in diffs_of(memory, note)] for note in notes}
     evidence = {"diffs": diffs}
     return [
@@ -232,8 +232,8 @@ def _recheck(memory: Memory, path: str, is_gone: bool, notes: list[Record]) -> l
     ]
 
 
-def _confirming(note: Record) -> plans.Operation:
+def _confirming(note: Record, seen: str) -> plans.Operation:
     gone = [drift["anchor"] for drift in note.drift if drift["state"] == "gone"]
     if gone:
-        return plans.operation("edit", note, drop_anchors=gone, confirm=True)
-    return plans.operation("confirm", note)
+        return plans.operation("edit", note, drop_anchors=gone, confirm=True, diff_hash=seen)
+    return plans.operation("confirm", note, diff_hash=seen)

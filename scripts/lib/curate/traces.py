@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..errors import MooringsError
-from ..hooks.handoff import FILES, FILES_IN_TITLE, FILES_LISTED, NO_SUMMARY
+from ..hooks.handoff import FILES, FILES_IN_TITLE, FILES_LISTED, NO_SUMMARY, listed
 from ..notes import places, write
 from ..notes.capture import stamp_all
 from ..text.titles import derive_title
@@ -49,11 +49,6 @@ def files_of(trace: Record) -> list[str]:
 
 def is_routine(trace: Record) -> bool:
     return account_of(trace) == NO_SUMMARY
-
-
-def listed(names: Sequence[str], most: int) -> str:
-    shown = ", ".join(name if name.isprintable() else ascii(name) for name in names[:most])
-    return shown + (f" and {len(names) - most} more" if names[most:] else "")
 
 
 def counted(number: int, noun: str) -> str:
