@@ -186,7 +186,7 @@ class Memory:
     def all_scopes(self) -> list[Scope]:
         """The visible scopes, then every other branch of the project, finished ones too."""
         scopes = self.visible + self.lineage.scopes
-        scopes += layout.branch_scopes(self.home, self.project.key, finished=True) if self.project else ()
+        scopes += layout.finished_scopes(self.home, self.project.key) if self.project else ()
         return list(dict.fromkeys(scopes))
 
     @property

@@ -1,6 +1,8 @@
 import shutil
+import time
 
 import pytest
+from moorings.lib.project.checkout import Project
 
 NOTE = "Uploads go through the queue"
 LINES = "".join(f"value_{n} = {n}\n" for n in range(12))
@@ -315,3 +317,110 @@ def test_an_idle_branch_on_top_of_a_merged_one_is_not_merged(repo):
     repo.switch("main")
     repo.git("merge", "upper")
     assert repo.sees() == []
+
+
+def test_an_integration_branch_gathers_merges_and_takes_them_to_main(repo):
+    repo.cut("develop")
+    repo.note("On develop")
+    repo.cut("feat")
+    repo.note(NOTE)
+    work(repo)
+    repo.switch("develop")
+    repo.git("merge", "--no-ff", "--no-edit", "feat")
+    repo.git("branch", "-d", "feat")
+    assert repo.sees() == ["On develop", NOTE]
+    repo.switch("main")
+    assert repo.sees() == []
+    repo.squash("develop")
+    assert repo.sees() == ["On develop", NOTE]
+
+
+def test_commits_pushed_by_others_after_the_local_branch_went_are_followed(repo):
+    mine = repo.clone("mine")
+    mine.cut("feat")
+    mine.note(NOTE)
+    mine.commit({"queue.py": "size = 1\n"})
+    mine.git("push", "--quiet", "origin", "feat")
+    mine.switch("main")
+    mine.git("branch", "-D", "feat")
+    assert mine.sees() == []
+    repo.switch("feat")
+    repo.commit({"queue.py": "size = 9\n"})
+    mine.git("fetch", "--quiet")
+    assert mine.sees() == []
+    repo.switch("main")
+    repo.squash("feat")
+    repo.git("branch", "-D", "feat")
+    mine.git("fetch", "--quiet", "--prune")
+    assert mine.sees() == [NOTE]
+
+
+def test_git_is_not_run_while_nothing_moves_and_not_once_for_each_branch(repo, store, monkeypatch):
+    calls, ask = [], Project.git
+    monkeypatch.setattr(Project, "git", lambda *args, **options: calls.append(args) or ask(*args, **options))
+
+    def calls_of_a_read():
+        calls.clear()
+        repo.sees()
+        return len(calls)
+
+    cold = []
+    for numbers in (range(2), range(2, 8)):
+        for number in numbers:
+            repo.cut(f"feat-{number}", "main")
+            repo.commit({"app.py": f"{LINES}extra = {number}\n"})
+            repo.note(f"Note {number}")
+        repo.switch("main")
+        repo.squash(f"feat-{number}")
+        shutil.rmtree(store / ".state/branches")
+        shutil.rmtree(store / ".cache")
+        time.sleep(0.05)  # a file is trusted only once its clock tick is over
+        cold.append(calls_of_a_read())
+    assert cold[1] <= cold[0] + 2
+    assert calls_of_a_read() == 0
+    assert repo.sees() == ["Note 1", "Note 7"]
+
+
+def test_a_squashed_branch_that_takes_main_in_is_still_merged(repo):
+    repo.cut("feat")
+    work(repo)
+    repo.note(NOTE)
+    repo.switch("main")
+    land(repo, "squash")
+    repo.switch("feat")
+    repo.git("merge", "--no-edit", "main")
+    repo.switch("main")
+    assert repo.sees() == [NOTE]
+    assert ("feat", "merged") in repo.statuses()
+
+
+def test_a_dropped_commit_is_no_longer_waited_for(repo):
+    repo.cut("feat")
+    repo.commit({"a.py": "a = 1\n"})
+    repo.write("b.py", "b = 1\n")
+    repo.git("add", "b.py")
+    repo.git("commit", "--quiet", "--message", "Later", f"--date={int(time.time()) + 5}")
+    repo.note(NOTE)
+    repo.git("reset", "--hard", "HEAD~1")
+    repo.switch("main")
+    assert repo.sees() == []
+    repo.squash("feat")
+    assert repo.sees() == [NOTE]
+
+
+def test_the_users_git_settings_and_odd_file_names_change_nothing(repo):
+    settings = {
+        "diff.noprefix": "true",
+        "color.ui": "always",
+        "log.decorate": "full",
+        "diff.renames": "copies",
+    }
+    for name, value in settings.items():
+        repo.git("config", name, value)
+    repo.cut("功能/缓存")
+    repo.note(NOTE)
+    repo.commit({'缓存 "v2".py': "-- a = 1\n++ b\n", "sub dir/x.py": b"\xff = 1\r\n"})
+    repo.commit({"sub dir/x.py": "no newline"})
+    repo.switch("main")
+    land(repo, "rebase", "功能/缓存")
+    assert repo.sees() == [NOTE]

@@ -182,6 +182,17 @@ def test_a_branch_cut_from_main_does_not_see_an_idle_sibling(repo):
     assert repo.sees() == []
 
 
+def test_branches_cut_within_one_second_do_not_inherit_from_later_ones(repo, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2030-01-01T00:00:00Z")
+    tree = repo.worktree("first")
+    repo.cut("second")
+    repo.cut("third", "main")
+    repo.note(NOTE)
+    assert tree.sees() == []
+    repo.switch("second")
+    assert repo.sees() == []
+
+
 def test_inheritance_goes_through_renames_but_not_to_a_reused_name(repo):
     repo.cut("parent")
     repo.note(NOTE)
@@ -245,3 +256,15 @@ def test_without_git_on_the_path_no_branch_is_taken_for_deleted(repo, store, mon
         patch.setenv("PATH", "")
         assert repo.sees() == [NOTE]
     assert ("feat", "active") in repo.statuses()
+
+
+def test_a_process_that_listed_the_refs_before_a_branch_was_made_does_not_lose_it(repo):
+    repo.note("On main")
+
+    def look_late(memory):
+        assert "refs/heads/feat" not in memory.project.refs
+        repo.worktree("feat").note(NOTE)
+        memory.select()
+
+    repo.memory().attempt(look_late)
+    assert type(repo)(repo.path.parent / "tree-feat").sees() == ["On main", NOTE]

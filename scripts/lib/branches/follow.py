@@ -6,6 +6,7 @@ import time
 from functools import cached_property
 
 from ..project.checkout import HEADS, REMOTES
+from ..store.files import read_exact
 from . import history, reflog
 from .lineage import written_at
 
@@ -175,7 +176,7 @@ class Follower:
     def _checked_out_at(self, born: Entry, names: set[str]) -> str | None:
         """The branch that HEAD was on when another was cut from it."""
         for log in self.head_logs:
-            for entry in reversed(log):
+            for entry in log:
                 switch = entry.names(reflog.SWITCHED)
                 if switch and switch[1] in names and entry.mark == born.mark and entry.old == born.new:
                     return switch[0]
@@ -186,11 +187,20 @@ class Follower:
             earlier = [entry for entry in past if entry.time < born.time][-1:]
             if born.new in [entry.new for entry in earlier + [e for e in past if e.time == born.time]]:
                 standing.append(branch)
-        switches = [e.names(reflog.SWITCHED) for e in self.head_logs[0] if e.time <= born.time]
-        main_worktree = [switch[1] for switch in switches if switch][-1:]
+        switches = [(e.time, switch[1]) for e in self.head_logs[0] if (switch := e.names(reflog.SWITCHED))]
+        # The logs count in seconds; the files tell whether the latest switch came after the worktree.
+        if written_at(f"{self.project.common_dir}/HEAD") > self._worktree_made(names) > 0:
+            switches = switches[:-1]
+        main_worktree = [branch for when, branch in switches if when <= born.time][-1:]
         makers = [b for b in standing if any(reflog.last_work([e]) == born.new for e in self.log(b))]
         likely = [*main_worktree, self.project.default_branch, *makers]
         return next((branch for branch in likely if branch in standing), None)
+
+    def _worktree_made(self, names: set[str]) -> int:
+        for folder in reflog.worktree_folders(self.project):
+            if (read_exact(f"{folder}/HEAD") or "").strip().removeprefix(f"ref: {HEADS}") in names:
+                return written_at(f"{folder}/commondir")
+        return 0
 
 
 def _branch_in(project: Project, source: str) -> str:

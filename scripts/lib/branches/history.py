@@ -79,15 +79,21 @@ def heads_of(project: Project, branch: str | None) -> list[str]:
 
 
 def commits(
-    project: Project, heads: Iterable[str], without: Iterable[str] = (), *options: str
+    project: Project, heads: Iterable[str], without: Iterable[str], *options: str, files: bool = True
 ) -> list[Commit]:
-    """Those that `heads` have and `without` lack, children first, with the files of all but merges."""
-    shown = ("--name-only", "--no-renames", "--no-show-signature", "--no-relative", "--encoding=UTF-8")
-    form = f"--format={_START}%ct %at %H %P%n%B{_END}"
-    limits = (f"--max-count={MOST_COMMITS}", "--topo-order")
-    printed = _walk(
-        project, ("-c", "log.showRoot=false", "log", *shown, form, *limits), heads, without, options
+    """Those that `heads` have and `without` lack, children first. Merges list no files."""
+    plain = ("--no-renames", "--no-show-signature", "--no-relative", "--encoding=UTF-8")
+    shown = (f"--format={_START}%ct %at %H %P%n%B{_END}", "--name-only" if files else "--no-patch")
+    command = (
+        "-c",
+        "log.showRoot=false",
+        "log",
+        f"--max-count={MOST_COMMITS}",
+        "--topo-order",
+        *plain,
+        *shown,
     )
+    printed = _walk(project, command, heads, without, options)
     return [Commit(text) for text in f"\n{printed}".split(f"\n{_START}")[1:]]
 
 

@@ -99,7 +99,7 @@ def branches(memory: Memory, *, finished: bool = False) -> list[Branch]:
     names -= {track.name for track in ledger.tracks.values() if not track.is_retired}
     tracks = [*ledger.tracks.values(), *[ledger.blank(ledger.free_folder(name), name) for name in names]]
     found = [describe(survey, track) for track in tracks]
-    for scope in layout.branch_scopes(memory.home, project.key, finished=True) if finished else ():
+    for scope in layout.finished_scopes(memory.home, project.key) if finished else ():
         found.append(Branch(scope, "finished", sound_manifest(scope.folder)))
     return sorted(_counted(memory, found), key=lambda branch: (branch.name, branch.scope.key))
 

@@ -57,14 +57,6 @@ def base_branch(memory: Memory) -> str | None:
     return memory.lineage.base
 
 
-def scope_of(memory: Memory, branch: str) -> Scope:
-    """Where the branch of this name keeps its memory, or would. After a rename that is not its own key."""
-    from .survey import Survey
-
-    survey = Survey(memory)
-    return survey.scope(survey.track(branch))
-
-
 def branches_key(project: Project) -> str:
     return f"repos/{project.key}/branches"
 
@@ -104,6 +96,7 @@ def _facts(memory: Memory, project: Project) -> dict[str, Any]:
 
         survey = Survey(memory)
         facts = survey.lineage()
+        survey.save()
         if stamp and (survey.is_complete or not project.is_git):
             memory.index.keep(key, f"{stamp} {written_at(state)}", facts)
     return facts

@@ -29,7 +29,7 @@ def record_branches(tx: Transaction, scopes: list[Scope]) -> None:
     for scope in scopes:
         path = scope.path(MANIFEST)
         parent, _, folder = scope.key.rpartition("/")
-        if path.removeprefix(memory.home + os.sep) in tx.entries:
+        if path.removeprefix(memory.home + os.sep) in tx.entries or not _gains_a_file(tx, scope):
             continue
         if project is None or parent != branches_key(project):
             if not tx.exists(path):
@@ -70,11 +70,7 @@ def put_manifest(
 
 def manifest_of(track: Track) -> dict[str, Any]:
     old = track.manifest
-    landed = old.get("landed")
-    if track.landings:
-        commit, (tip, into) = list(track.landings.items())[-1]
-        if tip != (landed or {}).get("tip"):
-            landed = {"into": into, "commit": commit, "tip": tip}
+    landed = track.new_landing or old.get("landed")
     keys = ("tip", "fork", "time", "digest", "commits")
     changes = [{**{key: c[key] for key in keys}, "files": c["files"][:SHARED_FILES]} for c in track.changes]
     manifest = {
@@ -92,18 +88,20 @@ def manifest_of(track: Track) -> dict[str, Any]:
         "provenance": old.get("provenance"),
     }
     # A clone that still has the branch under its old name must not rename it back.
-    if track.name in old.get("formerly", ()) and old["name"] not in track.seen.get("was", ()):
-        manifest["name"] = old["name"]
+    if track.name in old.get("formerly", ()) and old.get("name") not in track.seen.get("was", ()):
+        manifest["name"] = old.get("name", track.name)
     return {key: value for key, value in manifest.items() if value}
 
 
 def record_head(memory: Memory) -> None:
-    """For the stop hook: note where every branch is now, while git still has it.
+    """For the stop hook: note where every branch is, in each repository here, while git still has it.
 
     That is this machine's state. Manifests change only for a rename, a reused name or a merge.
     """
-    if memory.lineage.is_unsettled:
-        publish(memory, tips=False)
+    others = memory.workspace.repositories.values() if memory.project and memory.workspace else ()
+    for view in (memory, *map(memory.at, others)):
+        if view.lineage.is_unsettled:
+            publish(view, tips=False)
 
 
 def publish(memory: Memory, *, tips: bool = True) -> None:
@@ -116,9 +114,13 @@ def publish(memory: Memory, *, tips: bool = True) -> None:
         survey = Survey(memory)
         survey.in_default  # noqa: B018 - finds the landings
         for track in survey.ledger.tracks.values():
-            if track.is_unsettled or (tips and track.tip != track.manifest.get("tip")):
+            if track.is_unsettled or (tips and track.tip and track.tip not in track.shared):
                 put_manifest(tx, survey, track, undoable=False)
     survey.save()
+
+
+def _gains_a_file(tx: Transaction, scope: Scope) -> bool:
+    return any(key.startswith(f"{scope.key}/") and e["after"] is not None for key, e in tx.entries.items())
 
 
 def _new_notes(tx: Transaction, scope: Scope) -> list[str]:

@@ -29,7 +29,7 @@ def merged_into(ledger: Ledger, branch: str | None, heads: list[str], ignored: s
     # One trail follows the default branch, and one whatever each worktree has checked out.
     shared = f"merges:{project.key}:{project.common_dir}"
     key = shared if branch == project.default_branch else f"{shared}:{project.root}"
-    blank = {"heads": [], "inside": {}, "searched": {}, "runs": {}}
+    blank: dict[str, Any] = {"heads": [], "inside": {}, "searched": {}, "runs": {}}
     trail = project.index.recall(key) or project.index.recall(shared) or blank
     before = repr(trail)
     found = _advance(ledger, tracks, heads, trail)

@@ -59,9 +59,12 @@ def branch_log(project: Project, branch: str) -> list[Entry]:
 
 def head_logs(project: Project) -> list[list[Entry]]:
     """The log of HEAD in each worktree that still exists, the main one first."""
-    worktrees = f"{project.common_dir}/worktrees"
-    folders = [project.common_dir, *[f"{worktrees}/{name}" for name in names_in(worktrees)]]
-    return [_read(f"{folder}/logs/HEAD") for folder in folders]
+    return [_read(f"{folder}/logs/HEAD") for folder in (project.common_dir, *worktree_folders(project))]
+
+
+def worktree_folders(project: Project) -> list[str]:
+    parent = f"{project.common_dir}/worktrees"
+    return [f"{parent}/{name}" for name in names_in(parent)]
 
 
 def creation(log: list[Entry]) -> Entry | None:
@@ -79,8 +82,7 @@ def last_work(entries: list[Entry], work: str | None = None) -> str | None:
     for entry in entries:
         message = entry.message
         is_rebase = "(finish): " in message and not message.endswith(entry.new)
-        is_reworked = work == entry.old and ": Merge made by" in message
-        if message.startswith(COMMITTING) or is_reworked or (work and is_rebase):
+        if message.startswith(COMMITTING) or ": Merge made by" in message or (work and is_rebase):
             work = entry.new
     return work
 

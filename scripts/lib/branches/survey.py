@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 
 class Survey:
-    """`is_complete` is False when git could not answer; what was recorded before then stands."""
+    """`is_complete` is False when git could not answer; what was recorded before then stands.
+
+    `save` keeps what was seen.
+    """
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
@@ -41,7 +44,6 @@ class Survey:
             except Unanswered:
                 self.is_complete, self.ledger = False, self._load()
                 self.follower = Follower(self.ledger)
-        self.save()
 
     def _load(self) -> Ledger:
         parent = os.path.join(self.memory.home, branches_key(self.project))
@@ -130,8 +132,6 @@ class Survey:
         except Unanswered:
             self.is_complete = False
             return self._recorded(branch)
-        finally:
-            self.save()
 
     def _recorded(self, branch: str | None) -> Merged:
         found = {

@@ -6,11 +6,10 @@ The manifest is synced and changes only with a write. What reads notice is kept 
 from __future__ import annotations
 
 import json
-import os
 
 from ..project.identity import birth_of
 from ..store import layout
-from ..store.files import digest, write_atomically
+from ..store.files import digest, read_exact, write_atomically
 from ..store.state import load_state, state_path
 from .lineage import state_name
 
@@ -24,7 +23,8 @@ if TYPE_CHECKING:
     Change = dict[str, Any]
 
 VERSION = 1
-KEPT = ("born", "start", "base", "tip", "changes", "landings", "formerly", "sightings")
+MOST_SHARED = 8
+KEPT = ("born", "start", "base", "tip", "changes", "landings", "formerly", "shared", "sightings")
 
 
 class Track:
@@ -33,6 +33,7 @@ class Track:
     `start` is where it was cut. `tip` is its last commit of its own, if it has one, and `changes` describe
     that work so that it is known again after a squash. `landings` maps each commit that brought the work into
     another branch to the tip it stands for and that branch's name. `seen` is this clone's last sighting.
+    `shared` has what the manifest has held, so that two machines never take turns at rewriting it.
     """
 
     def __init__(self, folder: str, manifest: dict[str, Any], kept: dict[str, Any], clone: str) -> None:
@@ -51,11 +52,15 @@ class Track:
         )
         self.sightings: dict[str, dict[str, Any]] = kept.get("sightings", {})
         self.seen = self.sightings.setdefault(clone, {})
-        changes = manifest.get("changes", [])
-        if manifest.get("tip") and (not self.tip or _newest(changes) > _newest(self.changes) > 0):
-            self.tip, self.changes = manifest["tip"], changes
+        self.shared: list[str] = kept.get("shared", [])
+        changes, tip = manifest.get("changes", []), manifest.get("tip")
+        if tip and tip not in self.shared:
+            self.shared = [*self.shared[-MOST_SHARED:], tip]
+            if not self.tip or _newest(changes) > _newest(self.changes) > 0:
+                self.tip, self.changes = tip, changes
         if landed := manifest.get("landed"):
-            self.landings.setdefault(landed["commit"], [landed["tip"], landed["into"]])
+            self.add_landing(landed["commit"], landed["tip"], landed["into"])
+            self.shared += [] if f"landed {landed['tip']}" in self.shared else [f"landed {landed['tip']}"]
 
     @property
     def name(self) -> str:
@@ -75,12 +80,20 @@ class Track:
     def is_unsettled(self) -> bool:
         """It was renamed, lost its name or landed, and its manifest does not say so yet."""
         manifest = self.manifest
-        landed = [tip for tip, _ in self.landings.values()][-1:]
         return (
             manifest.get("name") in set(self.seen.get("was", ())) - {self.name}
             or (self.is_retired and not manifest.get("retired"))
-            or landed not in ([], [manifest.get("landed", {}).get("tip")])
+            or self.new_landing is not None
         )
+
+    @property
+    def new_landing(self) -> dict[str, str] | None:
+        """The latest landing, unless the manifest has had it."""
+        if not self.landings:
+            return None
+        commit, (tip, into) = list(self.landings.items())[-1]
+        is_shared = "landed" in self.manifest and f"landed {tip}" in self.shared
+        return None if is_shared else {"into": into, "commit": commit, "tip": tip}
 
     def add_landing(self, commit: str, tip: str, into: str) -> None:
         self.landings.setdefault(commit, [tip, into])
@@ -93,7 +106,6 @@ class Ledger:
         self.home, self.project = memory.home, memory.require_project()
         self._clone = digest(birth_of(self.project))
         state = load_state(self.home, state_name(self.project))
-        self._saved = json.dumps(state)
         kept = state.get("tracks", {}) if state.get("version") == VERSION else {}
         self.tracks = {
             folder: Track(folder, manifest, kept.get(folder, {}), self._clone)
@@ -127,12 +139,12 @@ class Ledger:
             for folder, track in self.tracks.items()
         }
         text = json.dumps({"version": VERSION, "tracks": tracks})
-        if text != self._saved and os.path.isdir(state_path(self.home)):
-            try:
-                write_atomically(state_path(self.home, state_name(self.project)), text)
-            except OSError:
-                return  # a read-only store: the next process works it out again
-            self._saved = text
+        path = state_path(self.home, state_name(self.project))
+        try:
+            if text != read_exact(path):
+                write_atomically(path, text)
+        except OSError:
+            return  # a read-only store: the next process works it out again
 
 
 def sound_manifest(folder: str) -> dict[str, Any]:

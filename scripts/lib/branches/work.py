@@ -24,7 +24,7 @@ class Unmerged:
 
     def __init__(self, project: Project, tips: Iterable[str]) -> None:
         default = history.heads_of(project, project.default_branch)
-        self.commits = {commit.id: commit for commit in history.commits(project, tips, default)}
+        self.commits = {commit.id: commit for commit in history.commits(project, tips, default, files=False)}
 
     def behind(self, tips: Iterable[str | None]) -> set[str]:
         """The tips and their ancestors."""
@@ -56,6 +56,7 @@ def update_work(follower: Follower, further: dict[str, list[str]]) -> None:
     bases = {track.folder: history.heads_of(project, track.base) for track in tracks}
     unmerged = Unmerged(project, [tip for t in tracks for tip in tips[t.folder] + bases[t.folder]])
     spans: list[tuple[Track, list[Commit], str]] = []
+    earlier: dict[Track, tuple[str | None, list[Change]]] = {}
     for track in tracks:
         cut = unmerged.behind([track.start])
         inherited = cut | unmerged.behind(bases[track.folder])
@@ -64,6 +65,7 @@ def update_work(follower: Follower, further: dict[str, list[str]]) -> None:
             tip = _live_tip(follower, track, made[track.folder], own, unmerged)
             if tip is None or tip == track.tip:
                 continue
+            earlier[track] = (track.tip, track.changes)
             track.tip, track.changes, own = tip, [], [tip]
         else:
             own = _ends(track, own, unmerged)
@@ -74,10 +76,17 @@ def update_work(follower: Follower, further: dict[str, list[str]]) -> None:
             forks = {fork: line for line, fork in lines if fork and (fork, tip) not in known}
             spans += [(track, line, fork) for fork, line in forks.items()]
     patches = history.patches(project, [(fork, line[0].id) for _, line, fork in spans])
+    several = [commit.id for _, line, _ in spans if line[1:] for commit in line]
+    for commit in history.commits(project, several, (), "--no-walk"):
+        unmerged.commits[commit.id].files = commit.files
     for track, line, fork in spans:
         patch = patches[fork, line[0].id]
         if total := patch.digest:
             track.changes = [*track.changes, _change(line, fork, total, patch.files)]
+    # A squashed branch that takes the default branch in has new commits, but no new work.
+    for track, _, _ in spans:
+        if not track.changes and track in earlier and earlier[track][1]:
+            track.tip, track.changes = earlier[track]
 
 
 def _tips(project: Project, track: Track, made: str | None) -> list[str]:

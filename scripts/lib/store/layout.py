@@ -74,22 +74,18 @@ def repo_scope(home: str, repo_key: str) -> Scope:
     return Scope(home, f"repos/{repo_key}/repo", "repo")
 
 
-def branch_scope(home: str, repo_key: str, branch: str) -> Scope:
-    return Scope(home, f"repos/{repo_key}/branches/{branch_key(branch)}", f"branch:{branch}")
-
-
 def team_scope(home: str, project_root: str) -> Scope:
     return Scope(home, os.path.join(project_root, TEAM_FOLDER), "team")
 
 
-def branch_scopes(home: str, repo_key: str, *, finished: bool = False) -> list[Scope]:
-    """The branch folders that a project has on disk: those in use, or the finished ones."""
-    parent = f"repos/{repo_key}/branches" + (f"/{FINISHED}" if finished else "")
+def finished_scopes(home: str, repo_key: str) -> list[Scope]:
+    """A project's archived branches. `branches.lineage` knows those in use."""
+    parent = f"repos/{repo_key}/branches/{FINISHED}"
     scopes = []
     for entry in names_in(os.path.join(home, parent)):
         folder = os.path.join(home, parent, entry)
         if entry[0] not in "._" and os.path.isdir(folder) and not os.path.islink(folder):
-            named = read_manifest(folder).get("name") if finished or "~" in entry else None
+            named = read_manifest(folder).get("name")
             scopes.append(Scope(home, f"{parent}/{entry}", f"branch:{named or branch_name(entry)}"))
     return scopes
 
