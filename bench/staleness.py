@@ -45,10 +45,11 @@ PAIRS = [
     Pair("npm", "rxjs", "7.0.0", "7.8.1", "package/src"),
     Pair("npm", "axios", "1.1.3", "1.7.9", "package/lib"),
     Pair("npm", "mobx", "6.3.0", "6.13.5", "package/src"),
+    Pair("npm", "commander", "9.0.0", "12.1.0", "package/lib"),
     Pair("pypi", "werkzeug", "2.2.3", "3.0.6", "werkzeug", held_out=True),
     Pair("pypi", "urllib3", "1.25.3", "1.25.11", "urllib3", held_out=True),
     Pair("pypi", "httpx", "0.23.3", "0.27.2", "httpx", held_out=True),
-    Pair("npm", "commander", "9.0.0", "12.1.0", "package/lib", held_out=True),
+    Pair("npm", "ws", "7.5.10", "8.18.0", "package/lib", held_out=True),
     Pair("npm", "@reduxjs/toolkit", "1.8.0", "1.9.7", "package/src", held_out=True),
 ]
 

@@ -124,6 +124,10 @@ def test_a_member_is_found_as_people_spell_it(typed):
     assert version("py").candidates(typed) == ["Box.x"]
 
 
+def test_the_line_that_exports_a_function_is_no_part_of_it():
+    assert Source("a.js", b"function f() {}\nexports.f = f\n").piece("f").text == "function f() {}"
+
+
 def test_a_function_is_found_as_commonjs_spells_it():
     assert version("js").candidates("module.exports.go") == ["go"]
     assert version("js").candidates("Old.prototype.run") == ["Old.run"]

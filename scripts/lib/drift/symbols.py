@@ -78,7 +78,7 @@ def definitions(root: SgNode, language: Language) -> dict[str, list[SgNode]]:
         if not names:
             scopes.append((span.end.index, prefix, depth + (role == "nameless"), local))
             continue
-        rank = depth + (role == "extension")
+        rank = depth + (role == "extension" or _only_exports(node, names[0]))
         for name in names:
             qualified = ".".join(prefix + name)
             if qualified not in found or rank < found[qualified][0]:
@@ -97,6 +97,12 @@ def _role(node: SgNode, language: Language) -> str:
         if value is not None and value.kind() in _CALLABLE:
             return "function"
     return role
+
+
+def _only_exports(node: SgNode, name: list[str]) -> bool:
+    """`exports.send = send` is not part of the function `send`."""
+    value = node.field("right") if node.kind() == "assignment_expression" else None
+    return value is not None and value.kind() == "identifier" and [value.text()] == name
 
 
 def _names(node: SgNode, role: str, language: Language) -> list[list[str]]:
