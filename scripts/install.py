@@ -45,7 +45,7 @@ def run(args: Namespace, memory: Memory) -> Result:
     if not hosts:
         hint = f"Name one ({', '.join(TITLES)}), or pass --all."
         raise MooringsError("no_host", "No agent host was found on this machine.", hint)
-    installer = Installer(memory.project)
+    installer = Installer(memory)
     wirings = [installer.wiring(host, args.level) for host in hosts]
     installer.install(wirings)
     if installer.project and args.level != "global" and not args.dry_run:

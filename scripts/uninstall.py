@@ -12,7 +12,7 @@ from argparse import ArgumentParser, Namespace
 from .lib.cli.command import Command
 from .lib.cli.result import Result
 from .lib.cli.wiring import add_options, carry_out
-from .lib.hosts.installer import Installer
+from .lib.hosts.installer import Installer, is_wired
 from .lib.hosts.layouts import TITLES
 from .lib.memory import Memory
 
@@ -23,11 +23,12 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, memory: Memory) -> Result:
-    installer = Installer(memory.project)
+    installer = Installer(memory)
     hosts = [args.host] if args.host and not args.all else list(TITLES)
     wirings = [installer.wiring(host, args.level) for host in hosts]
+    wired = list(filter(is_wired, wirings))
     installer.uninstall(wirings)
-    return carry_out(installer, wirings, "uninstalled", dry_run=args.dry_run)
+    return carry_out(installer, wired or wirings, "uninstalled", dry_run=args.dry_run)
 
 
 main = Command("uninstall", __doc__, arguments, run)

@@ -160,6 +160,7 @@ def test_one_trace_follows_a_session_through_turns_scripts_and_commits(repo, age
     session("start")
     repo.write("generated.py", "")
     session("stop", last_assistant_message="Generated it.")
+    repo.git("switch", "--create", "tax")
     head = repo.commit({"src/cart.py": "TAX = 3\n"})
     session("stop", last_assistant_message="Committed the new rate. " + "More. " * 5000)
     session("stop", last_assistant_message="You're welcome.")
@@ -190,13 +191,23 @@ def test_stop_commits_hand_edits_and_owed_changes(repo, agent, store, tax_note):
     assert "Added by hand" in vault.git("show", "HEAD")
 
 
+def test_a_teams_notes_reach_someone_who_has_no_store_yet(repo, agent):
+    repo.write(".moorings/notes/signing.md", "Requests are signed.\n")
+    assert "from the repository" in agent()("start")
+    assert agent()("start") == ""
+
+
 def test_in_a_workspace_hooks_follow_the_file(repo, agent, tmp_path, tax_note):
-    Repo.create(tmp_path / "api").capture("Requests are signed")
-    session, touch = agent(folder=Folder(tmp_path)), {"file_path": str(repo.path / "src/cart.py")}
+    workspace = Folder(tmp_path / "work")
+    repo = Repo(repo.path.rename(workspace.path / "shop"))
+    api = Repo.create(workspace.path / "api")
+    api.capture("Requests are signed")
+    assert workspace.json("install", "claude")["hosts"] == [{"host": "claude", "level": "global"}]
+    session, touch = agent(folder=workspace), {"file_path": str(repo.path / "src/cart.py")}
     assert "Requests are signed" in session("start")
     repo.write("src/cart.py", "TAX = 2\n")
     command = re.search(r"`moorings (confirm .*?)`", session("edit", tool_input=touch))[1]
-    Folder(tmp_path).json(*shlex.split(command))
+    workspace.json(*shlex.split(command))
     session("stop")
     assert repo.json("show", tax_note)["freshness"] == "fresh"
-    assert len(records(repo, "traces")) == 1 and records(Folder(tmp_path / "api"), "traces") == []
+    assert len(records(repo, "traces")) == 1 and records(api, "traces") == []

@@ -71,6 +71,12 @@ def test_the_default_leaves_git_status_and_the_git_folder_alone(repo, home):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_from_a_worktree_claude_codes_server_is_filed_under_the_main_checkout(repo, home, tmp_path):
+    repo.git("worktree", "add", tmp_path / "side")
+    Folder(tmp_path / "side").json("install", "claude")
+    assert list(json.loads((home / ".claude.json").read_text())["projects"]) == [str(repo.path)]
+
+
 def test_tracked_personal_settings_send_the_default_to_the_users_own(repo):
     repo.commit({".claude/.gitignore": "cache\n"})
     assert repo.json("install", "claude")["hosts"] == [{"host": "claude", "level": "global"}]
@@ -128,7 +134,7 @@ def test_what_the_user_changed_since_survives(repo, home):
     theirs = {"type": "command", "command": "notify"}
     hooks.write_text(jsonc.put(hooks.read_text(), ["hooks", "Stop", 0, "hooks", 1], theirs))
     again = repo.json("install", "codex")
-    assert again["files"] == [] and str(skill) in again["notices"][0]
+    assert again["files"] == [] and str(skill) in " ".join(again["notices"])
     repo.json("uninstall", "codex")
     assert skill.read_text().endswith("My addition.\n")
     assert config.read_text().strip() == "# About the next table\n[tui]\nx = 1"

@@ -39,7 +39,7 @@ def check_hook_failures(memory: Memory) -> Iterator[Problem]:
 
 
 def check_wiring(memory: Memory) -> Iterator[Problem]:
-    wired = list(filter(is_wired, wirings_at(project_root(memory.project))))
+    wired = list(filter(is_wired, wirings_at(project_root(memory))))
     # A team's shared files are no problem for someone who has not installed, as in CI.
     if launcher.folder().exists() or any(wiring.level != "shared" for wiring in wired):
         yield from _launcher_problems() if wired else ()

@@ -24,9 +24,10 @@ REPLY_SECONDS = 0.05
 class Call:
     """Finding notes is slow and choosing among them needs a lock, so `tellings` wait for `deliver`."""
 
-    def __init__(self, event: Event, deadline: float) -> None:
+    def __init__(self, event: Event, deadline: float, send: Callable[[bytes], None]) -> None:
         self.event = event
         self.deadline = deadline
+        self.send = send
         self.session = Session(store_home(), event.session)
         self.tellings: list[Callable[[Injection], None]] = []
         # Without an id of its own, a subagent must not be taken for the main agent.
@@ -39,20 +40,21 @@ class Call:
             option = self._repo_option(memory)
             self.tellings.append(lambda injection: injection.add_notes(heading, notes, changes, option))
 
-    def deliver(self) -> str:
+    def deliver(self) -> None:
         if not self.tellings:
-            return ""
+            return
         is_start = self.event.name == "session-start"
         with self.session as session:
             if time.monotonic() > self.deadline - REPLY_SECONDS:  # The host has stopped waiting.
                 session.owed = session.owed or is_start
-                return ""
+                return
             injection = Injection(session.shown.setdefault(self.agent, {}))
             for tell in self.tellings:
                 tell(injection)
             injection.seen.update(injection.given)
             session.emptied = session.emptied if is_start else 0
-        return injection.text
+        if injection.text:
+            self.send(self.event.reply(injection.text))
 
     def _repo_option(self, memory: Memory) -> str:
         """What a command needs when the agent's shell is outside the notes' project."""

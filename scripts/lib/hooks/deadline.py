@@ -18,26 +18,33 @@ if TYPE_CHECKING:
 _LONGEST_STRAGGLE = 60
 
 
-def finish_by(deadline: float, work: Callable[[], bytes]) -> bytes | None:
-    """What `work` returns, or None if it is not done by `deadline`."""
+def finish_by(deadline: float, work: Callable[[Callable[[bytes], None]], None]) -> bytes | None:
+    """The first reply that `work` gives to its argument, or None if there is none by `deadline`."""
     reading, writing = os.pipe()
+
+    def send(reply: bytes) -> None:
+        try:
+            os.write(writing, reply + b"\0")
+        except BrokenPipeError:  # The host has been answered.
+            return
+
     if os.fork() == 0:
         try:
             os.close(reading)
             _leave_the_host()
-            # Under the size of a pipe's buffer, so this never waits.
-            os.write(writing, work() + b"\0")
+            work(send)
+            send(b"")
         finally:
             os._exit(0)
     os.close(writing)
     reply = b""
-    while not reply.endswith(b"\0"):
+    while b"\0" not in reply:
         if not select.select([reading], [], [], max(0, deadline - time.monotonic()))[0]:
             return None
         if not (chunk := os.read(reading, 1 << 16)):
             raise ChildProcessError("the hook's worker was killed")
         reply += chunk
-    return reply[:-1]
+    return reply.partition(b"\0")[0]
 
 
 def _leave_the_host() -> None:

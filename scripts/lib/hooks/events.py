@@ -8,6 +8,7 @@ from functools import partial
 
 from ..memory import Memory
 from ..store.files import digest, is_within
+from ..store.layout import TEAM_FOLDER
 from .call import Call
 from .handoff import hand_off, note_work
 from .injection import CONTEXT_BYTES, HOW_TO_CAPTURE
@@ -16,6 +17,8 @@ from .sessions import prune
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .dialects import Event
     from .injection import Injection
 
@@ -24,18 +27,20 @@ TWIN_SECONDS = 2
 # Long enough to outlast another writer; the host has had its answer by then.
 PATIENCE_SECONDS = 20
 MOST_FILES = 50
+# About 2,000 files. From there git takes long enough that the host is let go before the commits are made.
+LARGE_GIT_INDEX = 250_000
 
 
-def handle(event: Event, deadline: float) -> str:
-    """The text to inject; empty when there is none."""
-    call = Call(event, deadline)
+def handle(event: Event, deadline: float, send: Callable[[bytes], None]) -> None:
+    call = Call(event, deadline, send)
     memory = Memory(
         _existing(event.cwd), origin="hook", session=event.session or None, patience=PATIENCE_SECONDS
     )
-    # Only the user's own "remember that" brings a store into being.
-    if os.path.isdir(memory.home) or things_to_remember(event.prompt if event.name == "prompt" else ""):
+    # A store comes into being only for the user's own "remember that", or for a team's notes.
+    is_request = event.name == "prompt" and things_to_remember(event.prompt)
+    if os.path.isdir(memory.home) or is_request or _is_under_team_notes(memory.cwd):
         memory.attempt(partial(_HANDLERS[event.name], call))
-    return call.deliver()
+        call.deliver()
 
 
 def _start(call: Call, memory: Memory) -> None:
@@ -88,7 +93,7 @@ def _prompt(call: Call, memory: Memory) -> None:
     if facts := things_to_remember(call.event.prompt):
         _remember(call, memory, facts)
     others = memory.workspace.repositories.values() if memory.workspace else ()
-    for view in _one_for_each_project([memory, *map(memory.at, others)]):
+    for view in _one_for_each_project([memory, *filter(_has_memory, map(memory.at, others))]):
         notes = relevant(view, call.event.prompt)
         assess(view, notes)
         call.offer(
@@ -147,17 +152,22 @@ def _before_compaction(call: Call, memory: Memory) -> None:
 
 
 def _stop(call: Call, memory: Memory) -> None:
-    from ..project.git import GitUnavailable
-    from ..store.commits import commit_all
-
     roots = [root for root in call.session.work if os.path.isdir(root)]
     views = [view for view in _one_for_each_project([memory, *map(memory.at, roots)]) if _has_memory(view)]
     for view in views if call.event.session else ():
         hand_off(view, call.session, call.event.summary)
+    _commit(call, memory.home, {"user", *[vault for view in views for vault in view.vaults]})
+
+
+def _commit(call: Call, home: str, vaults: set[str]) -> None:
+    indexes = [os.path.join(home, vault, ".git", "index") for vault in vaults]
+    if sum([os.path.getsize(index) for index in indexes if os.path.exists(index)]) > LARGE_GIT_INDEX:
+        call.send(b"")
+    from ..project.git import GitUnavailable
+    from ..store.commits import commit_all
+
     try:
-        commit_all(
-            memory.home, {"user", *[vault for view in views for vault in view.vaults]}, PATIENCE_SECONDS
-        )
+        commit_all(home, vaults, PATIENCE_SECONDS)
     except GitUnavailable:
         return
 
@@ -174,6 +184,13 @@ def _has_memory(memory: Memory) -> bool:
 
 def _one_for_each_project(views: list[Memory]) -> list[Memory]:
     return list({view.project and view.project.root: view for view in views}.values())
+
+
+def _is_under_team_notes(folder: str) -> bool:
+    while not os.path.isdir(os.path.join(folder, TEAM_FOLDER, "notes")):
+        if folder == (folder := os.path.dirname(folder)):
+            return False
+    return True
 
 
 def _existing(folder: str) -> str:

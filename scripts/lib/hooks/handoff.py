@@ -35,9 +35,10 @@ def note_work(session: Session, project: Project, edited: list[str] | None = Non
 def hand_off(memory: Memory, session: Session, summary: str) -> None:
     project = memory.require_project()
     with session:
+        is_first_sight = project.root not in session.work
         work = note_work(session, project)
         work["head"] = project.head
-    files = _changed_files(project, session, work)
+    files = [] if is_first_sight else _changed_files(project, session, work)
     code = digest(repr([(path, _modified(project, path)) for path in files]))
     said = digest(summary) if summary else work.get("said")
     stamps = {"code": code, "said": said, "traced_head": project.head}
@@ -87,7 +88,7 @@ def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed
         summary = clip(
             tx.mask(summary.encode(errors="replace").decode().replace("\0", "")).strip(), SUMMARY_TOKENS
         )
-        mine = Filter(collections=["traces"], types=[HANDOFF], session=memory.session or "", scopes=[scope])
+        mine = Filter(collections=["traces"], types=[HANDOFF], session=memory.session or "")
         earlier = next(iter(memory.select(mine, limit=1)), None)
         before = earlier.body.rpartition(FILES)[0].removeprefix(NO_SUMMARY) if earlier else ""
         if before and not summary:
@@ -98,7 +99,7 @@ def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed
         body = f"{summary or NO_SUMMARY}{FILES}{listed(files, FILES_LISTED)}"
         body += f"\nHEAD: {head[:12]}" if head else ""
         if earlier:
-            write.update(tx, earlier, meta, body)
+            write.update(tx, earlier, meta, body, to=(scope, earlier.relpath))
         elif code_changed:
             write.create(tx, scope, "traces", {**meta, "type": HANDOFF, "session": memory.session}, body)
 

@@ -7,9 +7,12 @@ import sys
 import time
 
 from ..errors import MooringsError
-from .deadline import finish_by
 from .dialects import EVENTS, HOSTS, Event
 from .payload import read_payload
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # Start-up comes on top of these. Claude Code and Codex may allow a closing hook only about a second.
 SECONDS = 1.5
@@ -28,7 +31,9 @@ def answer(name: str, host: str, folder: str | None = None) -> bytes:
         event = Event(name, host, read_payload(deadline), folder)
         if event.is_idle:
             return b""
-        reply = finish_by(deadline, lambda: _handle(event, deadline))
+        from .deadline import finish_by
+
+        reply = finish_by(deadline, lambda send: _handle(event, deadline, send))
         if reply is None:
             cause = "the store was locked, git was slow or the index was being built"
             raise MooringsError("timeout", f"it gave no answer within {seconds:g} s: {cause}")
@@ -38,15 +43,13 @@ def answer(name: str, host: str, folder: str | None = None) -> bytes:
     return reply
 
 
-def _handle(event: Event, deadline: float) -> bytes:
+def _handle(event: Event, deadline: float, send: Callable[[bytes], None]) -> None:
     try:
         from .events import handle
 
-        text = handle(event, deadline)
+        handle(event, deadline, send)
     except Exception as error:
         _keep_reason(event.name, error)
-        return b""
-    return event.reply(text) if text else b""
 
 
 def _keep_reason(name: str, error: Exception) -> None:

@@ -31,8 +31,8 @@ class Session:
     def __init__(self, home: str, session_id: str) -> None:
         self.home = home
         self.name = f"{FOLDER}/{digest(session_id)}.json"
-        state = state_path(home)
-        self._is_kept = bool(session_id) and os.access(state if os.path.isdir(state) else home, os.W_OK)
+        nearest = next(filter(os.path.isdir, (state_path(home), home)), os.path.dirname(home))
+        self._is_kept = bool(session_id) and os.access(nearest, os.W_OK)
         self._lock = Lock(home, "hooks", LOCK_SECONDS)
         self._load()
 

@@ -73,7 +73,9 @@ def _touched_by_shell(command: str, cwd: str) -> Iterator[tuple[str, bool]]:
         elif program in _SHELLS and operands:
             yield from _touched_by_shell(operands[0], cwd)
         elif program in ("rm", "mv"):  # What these name is gone by now.
-            yield from ((_absolute(cwd, operand), True) for operand in operands)
+            yield from (
+                (_absolute(cwd, operand), True) for operand in operands if not {"$", "*"} & set(operand)
+            )
         elif program == "cp":
             yield from _existing(cwd, operands[-1:], True)
         elif in_place or program in _WRITERS or program in _READERS:

@@ -73,6 +73,9 @@ class Edits:
 
     def write(self, keep: set[Path]) -> None:
         """Write every file or none, and remove the folders that this empties, short of those in `keep`."""
+        for file in self.changed():  # A running host rewrites some of these.
+            if _content(file.path) != file.original:
+                raise MooringsError("conflict", f"{file.path} changed just now.", "Try again.")
         done: list[FileEdit] = []
         for file in self.changed():
             try:
@@ -89,11 +92,15 @@ class Edits:
         target = Path(os.path.realpath(path))
         if target not in self._files:
             try:
-                original = target.read_bytes() if target.exists() else None
+                original = _content(target)
                 self._files[target] = FileEdit(path, original, (original or b"").decode("utf-8-sig"))
             except (OSError, UnicodeError) as error:
                 raise UnusableFile(path, error) from error
         return self._files[target]
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
 
 
 def _store(path: Path, content: bytes | None, keep: set[Path]) -> None:

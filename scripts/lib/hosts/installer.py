@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import MooringsError
-from ..project.checkout import Project
+from ..memory import Memory
+from ..store.files import is_within
 from . import launcher
 from .edits import Edits
 from .layouts import TITLES, Level, Wiring, user_folder
@@ -21,9 +24,15 @@ _APPROVALS = {
 }
 
 
-def project_root(project: Project | None) -> Path | None:
-    """None for a repository of dotfiles too: its host folders are the user's own."""
-    return Path(project.root) if project and Path(project.root) != Path.home().resolve() else None
+def project_root(memory: Memory) -> Path | None:
+    """The project that a host started here would read settings from.
+
+    None in a folder of repositories, and in a repository of dotfiles, whose host folders are the user's own.
+    """
+    project = memory.project
+    if project is None or not is_within(memory.cwd, project.root):
+        return None
+    return None if Path(project.root) == Path.home().resolve() else Path(project.root)
 
 
 def wirings_at(project: Path | None) -> Iterator[Wiring]:
@@ -44,9 +53,9 @@ def is_wired(wiring: Wiring) -> bool:
 class Installer:
     """Collects the edits of one `install` or `uninstall`; nothing is written before `write`."""
 
-    def __init__(self, project: Project | None) -> None:
-        self.project = root = project_root(project)
-        listed = project.git("ls-files", "-z", "--", ".claude") if project else None
+    def __init__(self, memory: Memory) -> None:
+        self.project = root = project_root(memory)
+        listed = memory.require_project().git("ls-files", "-z", "--", ".claude") if root else None
         self._tracked = {root / name for name in listed.split("\0")} if root and listed else set()
         self.edits = Edits()
         self.notices: list[str] = []
@@ -79,6 +88,11 @@ class Installer:
                 if isinstance(piece, WholeFile):
                     self._ledger.written.add(digest(piece.content))
                     self._notice_if_users(piece)
+        if not shutil.which("moorings"):
+            self.notices.append(
+                "`moorings` is not on your PATH. Hooks and MCP tools work without that; the skills, and the "
+                f"commands that an agent is told to run, need it. It is in {Path(sys.executable).parent}."
+            )
         self._ledger.wirings += wirings
         self._set_launcher(launcher.files() | {self._ledger.path: self._ledger.text()})
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from ..project.checkout import git_dir_of
 from ..shipped import shipped_path
 from .pieces import LAUNCHER_FOLDER, Block, Hooks, JsonServer, Piece, TomlServer, WholeFile
 
@@ -73,7 +74,9 @@ class Wiring:
             return JsonServer(self.project / ".mcp.json", entry)
         state = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
         return JsonServer(
-            state, entry, (*(("projects", str(self.project)) if self.project else ()), "mcpServers")
+            state,
+            entry,
+            (*(("projects", _main_checkout(self.project)) if self.project else ()), "mcpServers"),
         )
 
     def pieces(self, written: Collection[str]) -> list[Piece]:
@@ -112,6 +115,12 @@ class Wiring:
             if self.level == "personal" or rule_file.exists() or not path.exists():
                 return [WholeFile(rule_file, text, written, "instructions")]
         return [Block(path, text)]
+
+
+def _main_checkout(project: Path) -> str:
+    """Claude Code files every worktree's servers under the repository's first checkout."""
+    git_dir = Path(git_dir_of(str(project)) or project)
+    return str(git_dir.parents[2] if git_dir.match(".git/worktrees/*") else project)
 
 
 def _skills(target: Path, written: Collection[str]) -> Iterator[Piece]:

@@ -182,7 +182,7 @@ class Claude(Client):
 class Codex(Client):
     name = "codex"
     resume = ("resume", "--last")
-    server_mark = "- moorings: "  # Codex lists the server with its instructions, and defers the tools.
+    server_mark = "- mcp__moorings: "  # Codex lists the server with its instructions, and defers the tools.
 
     def configure(self):
         self.env.update(MOCK_API_KEY="dummy")

@@ -3,6 +3,7 @@
 PREFIX is where `npm install` put the clients of package.json. Needs Linux, unshare, git and Node 20 or later.
 """
 
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -66,6 +67,8 @@ def installed(kind, *flags):
             yield from loop(client)
             if kind is Claude:
                 yield from claude_extras(client)
+            elif kind is Codex:
+                yield from codex_extras(client)
             shutil.rmtree(client.home / ".local/share/moorings")
             run = client.ask("Hello")
             yield (
@@ -91,6 +94,17 @@ def claude_extras(client):
     client.ask("/compact", "--continue")
     run = client.ask("Carry on", "--continue")
     yield "the context comes again after compaction", run.first_with("MARKSTART") == 0, run
+
+
+def codex_extras(client):
+    steps = [{"tool": "exec_command", "args": {"cmd": "true"}, "tokens": 90000}, {"text": "summary"}]
+    run = client.ask("Fill the context", "-c", "model_auto_compact_token_limit=50000", steps=steps)
+    compacted = [request for request in run.requests[1:] if "function_call_output" not in request]
+    yield "the context comes again after compaction", compacted and "MARKSTART" in compacted[-1], run
+    client.file.write_text("TAX = 1\n")
+    script = f"await tools.apply_patch({json.dumps(client.edit_step()['raw'])})"
+    run = client.ask("Raise it", "-m", "gpt-6.3-astra", steps=[{"tool": "exec", "raw": script}])
+    yield "an edit in code mode brings the warning", run.first_with("After this edit") == 1, run
 
 
 def plugin(prefix):
