@@ -6,12 +6,17 @@ from itertools import pairwise
 from math import exp, log, sqrt
 
 from ..text.statement import Statement
+from ..text.stopwords import is_stop
 from ..text.synonyms import synonyms
 from ..text.terms import is_cjk, stem
 
 SIMILAR = 0.5
 _CERTAIN = 0.99
 _LEAST_OVERLAP = 0.42
+# Whole documents of one project share much of their vocabulary in any case.
+_LONG = 100
+_LEAST_LONG_OVERLAP = 0.65
+_OPENING = 400
 _NEARLY_ALL = 0.92
 _NEAR_MATCH = 0.8
 _SHARED_START = 4
@@ -72,7 +77,7 @@ def compare(new: Statement, old: Statement) -> Likeness | None:
 def _likelihood(new: Statement, old: Statement, shared: float) -> float:
     """A logistic model of "these say the same", fitted to sentence pairs (see bench/duplicates.py)."""
     overlap = (shared + _near_matches(new, old)) / sqrt(new.mass * old.mass)
-    if overlap < _LEAST_OVERLAP:
+    if overlap < (_LEAST_OVERLAP if new.mass + old.mass < _LONG else _LEAST_LONG_OVERLAP):
         return 0.0
     ours, theirs = set(pairwise(new.words)), set(pairwise(old.words))
     margin = (
@@ -108,7 +113,8 @@ def _repeats(new: Statement, old: Statement, shared: float) -> bool:
     ours, theirs = new.essentials(), old.essentials()
     if not ours or not set(ours) <= set(theirs):
         return False
-    if set(ours) != set(theirs) and shared < _NEARLY_ALL * old.mass:
+    omitted = set(theirs) - set(ours)
+    if omitted and (shared < _NEARLY_ALL * old.mass or any(map(is_stop, omitted))):  # `from`, `or`, `may`
         return False
     return new.symbols() == old.symbols() and _same_order(ours, theirs)
 
@@ -127,7 +133,7 @@ def _revises(new: Statement, old: Statement, *, alike: bool) -> bool:
     """Whether `new` is about the same thing as `old` and says something else about it."""
     ours, theirs = set(new.topic()), set(old.topic())
     common = ours & theirs
-    if not common:
+    if not common or (new.mass + old.mass >= _LONG and not alike):
         return False
     if _announces_change(new, old):
         words = sum(0.5 if is_cjk(word) else 1 for word in common)
@@ -141,11 +147,17 @@ def _revises(new: Statement, old: Statement, *, alike: bool) -> bool:
         _names_a_subject(new, common) and _names_a_subject(old, common)
     ):
         return False
-    if ours == theirs and (new.symbols() != old.symbols() or new.negations != old.negations):
+    if ours == theirs and new.symbols() != old.symbols():
         return True
-    if _renumbered(new, old) or _remeasured(new, old):
-        return True
-    return bool(new.negations) != bool(old.negations) or _exchanged(new, old)
+    return (
+        _renumbered(new, old) or _remeasured(new, old) or _negated(new, old, common) or _exchanged(new, old)
+    )
+
+
+def _negated(new: Statement, old: Statement, common: set[str]) -> bool:
+    """Whether one denies what the other says. A denial of something else is only more detail."""
+    denied = new.denied() ^ old.denied()
+    return new.negations != old.negations and not (denied and denied.isdisjoint(common))
 
 
 def _renumbered(new: Statement, old: Statement) -> bool:
@@ -163,7 +175,7 @@ def _remeasured(new: Statement, old: Statement) -> bool:
 
 def _exchanged(new: Statement, old: Statement) -> bool:
     """Whether two words changed places around others, as in "tabs over spaces"."""
-    ours, theirs = new.essentials(), old.essentials()
+    ours, theirs = new.without_articles(), old.without_articles()
     moved = [place for place, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other]
     return len(moved) == 2 and moved[1] - moved[0] > 1 and sorted(ours) == sorted(theirs)
 
@@ -180,10 +192,12 @@ def _names_a_subject(text: Statement, common: set[str]) -> bool:
     """Whether a word of its own stands where a subject does: at the start, or after a preposition."""
     topic = text.topic()
     own = set(topic) - common
-    places = topic[:1] + [word for before, word in pairwise(text.essentials()) if before in _NAMING_A_SUBJECT]
+    places = topic[:1] + [
+        word for before, word in pairwise(text.without_articles()) if before in _NAMING_A_SUBJECT
+    ]
     return not own.isdisjoint(places)
 
 
 def _announces_change(new: Statement, old: Statement) -> bool:
-    ours, theirs = new.text.lower(), old.text.lower()
+    ours, theirs = new.text[:_OPENING].lower(), old.text.lower()
     return any(cue in ours and cue not in theirs for cue in _REPLACING)

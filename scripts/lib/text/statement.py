@@ -27,12 +27,13 @@ _CJK_NEGATIONS = "不 没 别 勿 禁止 严禁 避免 无需 无须 ない ま�
 _NOT_NEGATIONS = "不同|不过|不仅|不断|不然|不管|不论|不少|不错|[分特区级类识个告性差]别|别[名人的]"
 _FILLING = """
 a an the be do have will should must shall it its this that these those i my we our you your their there here
-also just very please always now currently really simply of which
+also just very please always now currently really simply of which for as in at with to and
 """
 _FILLERS = frozenset(
-    [*map(stem, _FILLING.split()), *"的了着在是一个这那些们也都就地得之其把我你请正要会需应该须必总吧啊呢"]
+    [*map(stem, _FILLING.split()), *"的了着在是为一个这那些们也都就地得之其把我你请正要会需应该须必总吧啊呢"]
 )
-_NOT_TOPICAL = _FILLERS | _NEGATIONS | frozenset("不没别勿禁止再能可")
+_DENYING = _NEGATIONS | frozenset("不没别勿禁止")
+_NOT_TOPICAL = _FILLERS | _DENYING | frozenset("再能可")
 
 
 class Statement:
@@ -58,11 +59,19 @@ class Statement:
 
     def topic(self) -> list[str]:
         """The words, in order, that remain without figures, negations and grammar."""
-        return [word for word in self.words if not (word.isdigit() or word in _NOT_TOPICAL or is_stop(word))]
+        return [word for word in self.words if _is_topical(word)]
 
     def essentials(self) -> list[str]:
         """The words, in order, that cannot be dropped without changing the claim."""
         return [word for word in self.words if word not in _FILLERS]
+
+    def without_articles(self) -> list[str]:
+        return [word for word in self.words if word not in ("a", "an", "the")]
+
+    def denied(self) -> set[str]:
+        """The word that each negation is about."""
+        marked = [word for word in self.words if word in _DENYING or _is_topical(word)]
+        return {word for before, word in pairwise(marked) if before in _DENYING} - _DENYING
 
     def quantities(self) -> list[tuple[str, str]]:
         """Each count with the word after it."""
@@ -72,6 +81,10 @@ class Statement:
     def symbols(self) -> list[str]:
         """Operators and signs, which terms leave out although `< 5` is not `> 5`."""
         return sorted(re.findall(r"[<>=%$€£¥≤≥^~✅❌]|!=|(?<![\w-])-(?=\d)", self.text))
+
+
+def _is_topical(word: str) -> bool:
+    return not (word.isdigit() or word in _NOT_TOPICAL or is_stop(word))
 
 
 @lru_cache(maxsize=50_000)
