@@ -11,9 +11,9 @@ from moorings.lib.store.validation import load_schema
 OPENING = """\
 # Commands and settings
 
-Every command takes `--format compact|json` and `--repo PATH`. JSON is one object on standard output, and every
-write reports its `scope` and its `change` id. Wherever an ID is taken, a unique prefix or the file's path also works.
-Each command also runs alone, as `python -m moorings.save`. For shell completion, add
+Every command takes `--format compact|json` and `--repo PATH`. JSON is one object on standard output, and
+every write reports its `scope` and its `change` id. Wherever an ID is taken, a unique prefix or the file's
+path also works. Each command also runs alone, as `python -m moorings.save`. For shell completion, add
 `eval "$(moorings completion bash)"` (or `zsh`) to your shell's start-up file.
 
 | Exit code | Meaning |
