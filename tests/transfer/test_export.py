@@ -38,9 +38,11 @@ def lived_in(shop, source, store):
     shop.call("capture", "Round each line", "--type", "decision", "--supersedes", old)
     shop.call("capture", "Half done", "--type", "progress")
     finished = {"folder": "spike-1", "finished": True, "branch": {"base": "main"}}
+    summary = {**finished, "file": "SUMMARY.md"}
     shop.bring(
         source.lines(
             {"body": "Too slow", "scope": "branch:spike", "stored": finished},
+            {"body": "Dropped", "scope": "branch:spike", "collection": "files", "stored": summary},
             {"body": "Ran the tests", "collection": "traces", "session": "s1"},
             {"body": "Two cut-off times", "collection": "insights", "status": "dismissed"},
         )
@@ -48,6 +50,8 @@ def lived_in(shop, source, store):
     for name, data in {
         "notes/books/ledger.md": BY_HAND.encode(),
         "insights/odd.md": b"---\nstatus: wontfix\ntitle: Queue: rules\n---\nNot a valid header\n",
+        "notes/books/NOTES.md": b"# notes/books\n\nAsk finance first.\n",
+        "notes/books/chart.svg": b"<svg/>",
         "notes/bare.md": b"No header at all\n",
         ".context/index.md": b"Read the runbook first.\n",
         "notes/skills/ship/logo.png": b"\x89PNG\xff\x00",
@@ -62,7 +66,9 @@ def lived_in(shop, source, store):
 def placeless(lines):
     """A file that had no id or date gets them written down, so its header and hash differ."""
     return [
-        {**line, "path": None, "hash": None, "stored": {**line["stored"], "header": None}} for line in lines
+        {**line, "path": None, "hash": None, "stored": {**line["stored"], "header": None}}
+        for line in lines
+        if not line["path"].endswith("NOTES.md")
     ]
 
 
@@ -73,6 +79,7 @@ def test_export_then_import_into_an_empty_store_loses_nothing(lived_in, tmp_path
     done = lived_in.bring(backup)
     assert (done["skipped"], done["warnings"]) == ([], [])
     assert placeless(lived_in.call("export")["items"]) == placeless(before)
+    assert "Ask finance first." in (second / "user/notes/books/NOTES.md").read_text()
     records = lived_in.by_body()
     assert [records[body]["freshness"] for body in ("Uploads retry 4 times", "Tax is seven percent")] == [
         "stale",

@@ -55,6 +55,7 @@ PATTERNS = (
     ),
     ("credential", ("密码", "密钥", "令牌", "口令"), rf"(?:密码|密钥|令牌|口令) ?(?:是|为|：|:|=) ?{_VALUE}"),
 )
+_TRIGGERS = [trigger for _, triggers, _ in PATTERNS for trigger in triggers]
 _NEEDS_A_SECOND_LOOK = ("URL password", "authorization", "credential")
 
 
@@ -62,6 +63,8 @@ def mask(text: str) -> tuple[str, list[str]]:
     """The text without its secrets, and the kind of each one found."""
     found: list[str] = []
     lowered = text.lower()
+    if not any(map(lowered.__contains__, _TRIGGERS)):
+        return text, found
     for kind, triggers, pattern in PATTERNS:
         if not any(trigger in lowered for trigger in triggers) or ("URL" in kind and "@" not in text):
             continue

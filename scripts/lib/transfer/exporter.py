@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 from ..drift.freshness import assess
 from ..index.query import OLDEST, Filter
 from ..store import layout, limits
-from ..store.files import encode, is_within, read_exact
+from ..store.files import encode, read_exact
 from ..store.frontmatter import Document
 from ..store.parsing import servable_text
 from ..store.secrets import masked
 from . import ledger
+from .companions import is_companion, is_listing, listing_prose
 from .items import FILE
 
 if TYPE_CHECKING:
@@ -50,21 +51,26 @@ def record_lines(memory: Memory, chosen: Filter, warn: Warn) -> Iterator[dict[st
 
 
 def file_lines(scopes: list[Scope], warn: Warn) -> Iterator[dict[str, Any]]:
-    """A line for each preface and for each file of the user's own skills."""
+    """A line for each file that is the user's but no record."""
     for scope in scopes:
-        found = [layout.PREFACE] if os.path.lexists(scope.path(layout.PREFACE)) else []
-        for folder, folders, names in os.walk(scope.path(layout.SKILLS_FOLDER)):
-            links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
-            folders[:] = sorted(set(folders) - {".git"})
-            found += [os.path.relpath(f"{folder}/{name}", scope.folder) for name in sorted(names + links)]
-        for relpath in found:
+        for relpath in _companions(scope):
             path = scope.path(relpath)
-            if not os.path.isfile(path) or not is_within(path, scope.folder):
-                warn(path, "it is a symbolic link, and is left out")
+            if os.path.islink(path) or not os.path.isfile(path):
+                warn(path, "it is a symbolic link or no plain file, and is left out")
+            elif is_listing(relpath) and not listing_prose(read_exact(path) or ""):
+                continue
             elif os.path.getsize(path) > limits.RECORD_BYTES:
                 warn(path, f"it is over the limit of {limits.describe(limits.RECORD_BYTES)}, and is left out")
             else:
                 yield _file_line(scope, relpath)
+
+
+def _companions(scope: Scope) -> Iterator[str]:
+    for folder, folders, names in os.walk(scope.folder):
+        links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
+        folders[:] = sorted(set(folders) - {".git"})
+        relpaths = [f"{folder}/{name}"[len(scope.folder) + 1 :] for name in sorted(names + links)]
+        yield from filter(is_companion, relpaths)
 
 
 def as_line(value: dict[str, Any]) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..store.files import digest
 
-# The `collection` of a preface or of a file of the user's own skills.
+# The `collection` of a file that is no record, such as a preface or part of a skill.
 FILE = "files"
 # The `scope` of what belongs to no branch: the repository's, or the user's outside a project.
 LASTING = "lasting"

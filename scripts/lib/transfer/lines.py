@@ -14,6 +14,7 @@ from ..store.frontmatter import Document
 from ..store.header import read_header
 from ..store.record import DEFAULT_IMPORTANCE
 from ..store.validation import validate
+from .companions import is_companion
 from .items import FILE, Branch, Item, Skipped
 
 if TYPE_CHECKING:
@@ -119,8 +120,8 @@ def _record(where: str, line: dict[str, Any]) -> Item:
 def _file(where: str, line: dict[str, Any]) -> Item:
     stored = line.get("stored", {})
     relpath = _within_scope(stored.get("file", ""))
-    if relpath != layout.PREFACE and not relpath.startswith(f"{layout.SKILLS_FOLDER}/"):
-        raise ValueError(f"`stored.file` is neither {layout.PREFACE} nor under {layout.SKILLS_FOLDER}/.")
+    if not is_companion(relpath):
+        raise ValueError("`stored.file` is not a place for a preface, a skill or an attachment.")
     data = base64.b64decode(stored["base64"]) if "base64" in stored else line["body"].encode()
     limits.refuse_over(len(data), limits.RECORD_BYTES, "The file")
     item = Item(where, f"{line.get('scope')} {relpath}", data.decode(errors="surrogateescape"))

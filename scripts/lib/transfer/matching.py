@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 
@@ -60,12 +60,12 @@ class Matching:
 
     def _claim(self, candidates: list[Entry], trait: Callable[[Entry], str]) -> None:
         """Each entry answers for one item: a text that the source has twice is two records."""
-        waiting: dict[str, deque[Entry]] = defaultdict(deque)
-        for entry in sorted(candidates, key=lambda entry: entry.origin != self.origin):
+        waiting: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(candidates, key=lambda entry: entry.origin != self.origin)[::-1]:
             waiting[trait(entry)].append(entry)
         for position, mark in enumerate(self.marks if waiting else ()):
             if self.earlier[position] is None and waiting.get(trait(mark)):
-                self.earlier[position] = claimed = waiting[trait(mark)].popleft()
+                self.earlier[position] = claimed = waiting[trait(mark)].pop()
                 del self._unclaimed[claimed]
 
     def _former_origins(self, ledger: list[Entry], places: dict[str, str]) -> set[str]:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from ...memory import Memory
 from ...store import layout
-from ...store.listing import target_of
+from ..companions import listing_prose
 from ..items import FILE, LASTING, Item
 from ..markdown import date_in, give_title, read_note, replace, topic_of
 from ..note_types import settle_type
@@ -60,8 +60,7 @@ def _file(tree: Tree, path: PurePosixPath) -> Item | None:
 
 def _listing(tree: Tree, path: PurePosixPath) -> Item | None:
     """An index is written afresh here, but prose that the user put in it is a note."""
-    lines = (tree.text(path) or "").split("\n")
-    prose = "\n".join(line for line in lines if not line.startswith("#") and target_of(line) is None).strip()
+    prose = listing_prose(tree.text(path) or "")
     if not prose:
         tree.skip(path, "it is an index, which Moorings writes afresh")
         return None
