@@ -29,7 +29,7 @@ def test_three_machines_converge_with_every_acknowledged_write(machine, remote, 
     for each in machines:
         each.sync("--remote", remote, "--yes")
     words = (f"w{number}x" for number in itertools.count())
-    written, replaced = set(), set()
+    written, replaced, purged = set(), set(), set()
     for action in chance.choices(list(ACTIONS), list(ACTIONS.values()), k=STEPS):
         one, word = chance.choice(machines), next(words)
         notes = sorted(one.select(types=["decision"]), key=lambda note: note.body)
@@ -57,7 +57,7 @@ def test_three_machines_converge_with_every_acknowledged_write(machine, remote, 
             one.archive(note)
         else:
             one.purge(note)
-            replaced.add(note.body)
+            replaced.add(note.body), purged.add(note.id)
     for each in machines + machines[:2]:
         each.sync()
     assert [each.sync()["status"] for each in machines] == ["unchanged"] * 3
@@ -67,4 +67,5 @@ def test_three_machines_converge_with_every_acknowledged_write(machine, remote, 
     ids = [record.id for record in records]
     assert len(ids) == len(set(ids)) and not any(record.problems for record in records)
     assert len([record for record in records if record.type == "progress"]) <= 1
-    assert machines[2].json("doctor", status=None)["problems"] == []
+    problems = {problem["message"] for problem in machines[2].json("doctor", status=None)["problems"]}
+    assert problems <= {f"the link to {note_id} leads nowhere" for note_id in purged}

@@ -146,11 +146,13 @@ def test_undo_never_takes_back_what_a_sync_brought(pair):
     assert b.texts() == ["From a.", "Uploads retry 4 times."]
 
 
-@pytest.mark.parametrize("lost", ["file", "repo/notes", "."])
+@pytest.mark.parametrize("lost", ["file", "content", "repo/notes", "."])
 def test_a_missing_file_comes_back_and_is_deleted_nowhere(pair, lost):
     a, b, note = pair
     before = b.files()
-    Path(a.get(note).path).unlink() if lost == "file" else shutil.rmtree(a.vault / lost)
+    path = Path(a.get(note).path)
+    losses = {"file": path.unlink, "content": lambda: path.write_text("")}
+    losses.get(lost, lambda: shutil.rmtree(a.vault / lost))()
     a.commit_hand_edits()
     assert f"repo/{note.relpath}" in a.sync()["scopes"][0]["pulled"]
     b.sync()

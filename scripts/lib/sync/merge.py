@@ -51,7 +51,7 @@ def merge(
             merged.frozen |= involved
             continue
         merged.files.update(dict.fromkeys(involved))
-        if old and mine and _is_older(mine, old, ours) and was_sent(mine.text):
+        if old and mine and (_is_wiped(mine, old) or (_is_older(mine, old, ours) and was_sent(mine.text))):
             merged.restored.add(mine.path)
             mine = old
         if old and not mine and not ours.has_deleted(old):
@@ -83,6 +83,11 @@ def _triples(base: list[Version], ours: list[Version], theirs: list[Version]) ->
     known.update(twins.values())
     yield from [(None, version, twins.get(version)) for version in ours]
     yield from [(None, None, version) for version in theirs if version not in known]
+
+
+def _is_wiped(mine: Version, old: Version) -> bool:
+    """A crash or a failed copy leaves a record with no content at all, which no edit does."""
+    return mine.record is not None and not mine.text.strip("\0") and mine.text != old.text
 
 
 def _is_older(mine: Version, old: Version, ours: LocalSide) -> bool:

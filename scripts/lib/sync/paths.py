@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cache
 
 from ..store import limits
 from ..store.commits import EXCLUDED
@@ -12,19 +13,20 @@ from ..store.secrets import mask
 
 # Every other hidden file belongs to git, an editor or this machine.
 HIDDEN_THAT_TRAVEL = (".reports", ".context", ".processed")
-CLUTTER = EXCLUDED.split()
+CLUTTER = re.compile("|".join(map(translate, EXCLUDED.split())))
 NAME_BYTES = 230
 PATH_BYTES = 700
 SCOPE = re.compile(rf"(repo|branches/(?:{FINISHED}/)?+([^/]+))/(.+)")
 
 
+@cache
 def travels(path: str) -> bool:
     """Whether a path is part of the memory. Those that come from a remote are judged by this too."""
     *folders, name = path.split("/")
     return (
         all(part and (part[0] != "." or part in HIDDEN_THAT_TRAVEL) for part in folders)
         and name[:1] not in ("", ".")
-        and not any(fnmatchcase(name, pattern) for pattern in CLUTTER)
+        and not CLUTTER.match(name)
     )
 
 
@@ -55,11 +57,17 @@ class Vault:
 
     def objection(self, path: str, size: int) -> str | None:
         """Why a file of this name and size cannot travel, in either direction."""
-        limit = limits.RECORD_BYTES if self.is_record(path) else limits.MESSAGE_BYTES
-        if size > limit:
-            return f"it is over the limit of {limits.describe(limit)}"
-        if not path.isprintable() or "\\" in path:
-            return "its name is not plain text"
-        if len(path.encode()) > PATH_BYTES or max(map(len, path.encode().split(b"/"))) > NAME_BYTES:
-            return "its name is too long"
-        return "its name holds a secret" if mask(path)[1] else None
+        if size > limits.RECORD_BYTES:
+            limit = limits.RECORD_BYTES if self.is_record(path) else limits.MESSAGE_BYTES
+            if size > limit:
+                return f"it is over the limit of {limits.describe(limit)}"
+        return _name_objection(path)
+
+
+@cache
+def _name_objection(path: str) -> str | None:
+    if not path.isprintable() or "\\" in path:
+        return "its name is not plain text"
+    if len(path.encode()) > PATH_BYTES or max(map(len, path.encode().split(b"/"))) > NAME_BYTES:
+        return "its name is too long"
+    return "its name holds a secret" if mask(path)[1] else None

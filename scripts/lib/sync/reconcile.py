@@ -74,6 +74,8 @@ def _merge_records(base: Version | None, ours: Version, theirs: Version) -> list
     else:
         is_disputed = len({old.body, lead.body, other.body}) == 3
     header = merge_values(old.header, lead.header, other.header)
+    # Two snapshots become one under the id that other machines already know.
+    header["id"] = merge_values(*[Parts(version).header.get("id") for version in (base, theirs, ours)])
     author = other if lead.body == old.body != other.body and not is_disputed else lead
     for key, derive in DERIVED.items():
         names = [parts.chosen(key) for parts in (old, lead, other)]
