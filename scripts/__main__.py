@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
 from . import __version__
@@ -20,6 +21,8 @@ def load(name: str) -> Any:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # the store's file names are UTF-8 under any locale
+        os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", __package__, *sys.argv[1:]])
     words = sys.argv[1:]
     common: list[str] = []
     while words and words[0].partition("=")[0] in ("--format", "--repo"):  # given before the command

@@ -136,7 +136,9 @@ def test_a_dry_run_writes_nothing(repo, store):
     assert not store.exists()
 
 
-@pytest.mark.parametrize("setting", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "cp1252"}])
+@pytest.mark.parametrize(
+    "setting", [{"LC_ALL": "C"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}, {"PYTHONIOENCODING": "cp1252"}]
+)
 def test_text_survives_any_locale(repo, setting):
     text, env = "Ángel → 缓存 ✅", {**os.environ, **setting}
     by_argument = repo.json("capture", text, "--type", "fact", env=env)
