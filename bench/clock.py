@@ -9,6 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+# A small parent, since a child's peak starts from its parent's size. prctl 36 makes it adopt orphans.
+WATCHER = """
+import ctypes, os, resource, sys
+ctypes.CDLL(None).prctl(36, 1)
+os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
+try:
+    while True:
+        os.wait()
+except ChildProcessError:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print("\\n", usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+"""
+
 
 @dataclass
 class Timing:
@@ -29,12 +42,17 @@ class Machine:
             given.write(stdin.encode())
             given.seek(0)
             streams = {"stdin": given, "stdout": printed, "stderr": printed}
+            ended, running = os.pipe()
             start = time.perf_counter()
             process = subprocess.Popen(
-                list(map(str, command)), cwd=self.folder, env=self.environment, **streams
+                list(map(str, command)), cwd=self.folder, env=self.environment, pass_fds=[running], **streams
             )
             _, status, usage = os.wait4(process.pid, 0)
             elapsed = time.perf_counter() - start
+            # Whatever it left running must not slow the next one down.
+            os.close(running)
+            os.read(ended, 1)
+            os.close(ended)
             process.returncode = os.waitstatus_to_exitcode(status)
             printed.seek(0)
             output = printed.read().decode(errors="replace")
@@ -42,13 +60,10 @@ class Machine:
             raise RuntimeError(f"{command} exited {process.returncode}: {output[-2000:]}")
         return Timing(elapsed * 1000, output, (usage.ru_utime + usage.ru_stime) * 1000)
 
-    def peak_megabytes(self, python: Path, *command: object, stdin: str = "") -> float:
-        """Measured under a small parent, since a child's figure starts from the size of its parent."""
-        script = (
-            "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ);"
-            "print('\\n', os.wait4(pid, 0)[2].ru_maxrss / (1024 if sys.platform == 'linux' else 1 << 20))"
-        )
-        return float(self.run(python, "-Sc", script, *command, stdin=stdin).output.split()[-1])
+    def footprint(self, python: Path, *command: object, stdin: str = "") -> tuple[float, float]:
+        """Peak megabytes and CPU milliseconds, with the processes that it leaves running. Linux only."""
+        megabytes, seconds = self.run(python, "-Sc", WATCHER, *command, stdin=stdin).output.split()[-2:]
+        return float(megabytes), float(seconds) * 1000
 
 
 class McpServer:

@@ -89,13 +89,14 @@ def measure(size: int, venv: Path, args: argparse.Namespace, folder: Path) -> di
             theirs = rivals.OPERATIONS[rival](program, machine, work, ours.file_payload, stack)
             operations |= {f"{name} @{rival}": call for name, call in theirs if name in operations}
         medians = race(operations, args.rounds)
-    peaks = {}
+    peaks, cpu = {}, {}
     for name, call in calls.items():
         command, stdin = call()
-        peaks[name] = machine.peak_megabytes(python, *command, stdin=stdin)
+        peaks[name], cpu[name] = machine.footprint(python, *command, stdin=stdin)
     ours.run("history")
     ours.run("save", work.text())
     once["trailing commit (CPU)"] = machine.run(python, "-m", "moorings.lib.store.commits").cpu_milliseconds
+    once |= {f"{name} (CPU, with its commits)": cpu[name] for name in ("hook: stop",) if name in cpu}
     failures = [path.read_text() for path in home.glob(".moorings/.state/hook-failures/*")]
     if failures:
         raise RuntimeError(f"a hook failed, so its time means nothing: {failures}")
