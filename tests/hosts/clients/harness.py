@@ -59,9 +59,9 @@ class Run:
     def __init__(self, code, output, requests):
         self.code, self.output = code, output
         # Side requests, such as for a title, carry no tools.
-        self.requests = [
-            json.dumps(r["body"], ensure_ascii=False) for r in requests if (r["body"] or {}).get("tools")
-        ]
+        bodies = [request["body"] or {} for request in requests]
+        offering = [body for body in bodies if body.get("tools") or body.get("tool_choice")]
+        self.requests = [json.dumps(body, ensure_ascii=False) for body in offering]
 
     def first_with(self, text):
         """The number of the first model request that holds `text`."""
