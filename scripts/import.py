@@ -68,7 +68,7 @@ def _offer(args: Namespace, memory: Memory, sources: list[Source]) -> Result:
             lines.append(f"{source.kind} in {source.root}: {error.message}")
             continue
         new = counts.total() - counts["unchanged"]
-        command = shlex.join(["moorings", "import", str(source.root)])
+        command = shlex.join(["moorings", "import", str(source.root), "--from", source.kind])
         found.append({"kind": source.kind, "path": source.root, "new": new, "command": command})
         offer = f"{source.kind} in {source.root}: {new or 'nothing'} new"
         if new and (args.yes or args.dry_run or (asks and _agrees(offer))):

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from moorings.lib.sync.paths import travels
 
 
 @pytest.fixture
@@ -70,6 +71,12 @@ def test_a_source_saved_again_on_windows_is_unchanged(shop, source):
     text = "---\ntitle: Tax\n---\nTwo\nlines\n"
     shop.bring(source.write("tax.md", text))
     assert shop.bring(source.write("tax.md", "\ufeff" + text.replace("\n", "\r\n")))["change"] is None
+
+
+def test_what_was_imported_is_known_on_other_machines(imported, store, source):
+    (ledger,) = store.glob("repos/*/imports/*")
+    assert travels(f"imports/{ledger.name}")
+    assert str(source.path) not in ledger.read_text()
 
 
 def test_lines_added_to_a_file_are_picked_up(shop, source):

@@ -105,6 +105,12 @@ def test_a_projects_notes_do_not_become_the_users_unasked(tmp_path, source):
     assert outside.json("import", path, "--scope", "user")["scope"] == "user"
 
 
+def test_an_indented_json_array_is_read_too(shop, source):
+    path = source.write("all.json", json.dumps([{"body": "One"}, {}, {"body": "Two"}], indent=2))
+    assert shop.bring(path)["skipped"][0]["path"].endswith("all.json item 2")
+    assert list(shop.by_body()) == ["One", "Two"]
+
+
 def test_a_dry_run_shows_the_records_and_writes_none(shop, source):
     done = shop.bring(source.lines({"body": "Preview"}), "--dry-run")
     assert (done["imported"], done["records"][0]["title"], done["change"]) == (1, "Preview", None)

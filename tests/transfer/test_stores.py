@@ -59,7 +59,7 @@ def test_a_card_older_than_its_code_arrives_stale(shop, monkeypatch):
 
 def test_a_trace_with_glued_fences_is_read(shop):
     shop.write(
-        ".pmem/traces/1.md", "---id: trace.1\ncreated: 2025-05-20\ndistilled: true---\n\nRaised the gap"
+        ".pmem/traces/1.md", "---id: trace.1\ncreated: 2025-05-20\ndistilled: true--- \r\n\nRaised the gap"
     )
     shop.bring(shop.path / ".pmem")
     (trace,) = shop.records()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import json
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 BATCH = 1000
 # JSON allows these in a string, but some readers of lines split at them.
-LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
 def record_lines(memory: Memory, chosen: Filter, warn: Warn) -> Iterator[dict[str, Any]]:
@@ -74,8 +75,8 @@ def _companions(scope: Scope) -> Iterator[str]:
 
 
 def as_line(value: dict[str, Any]) -> bytes:
-    text = json.dumps(value, ensure_ascii=False)
-    return (text if text.isascii() else text.translate(LINE_BREAKS)).encode(errors="backslashreplace") + b"\n"
+    text = LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return text.encode(errors="backslashreplace") + b"\n"
 
 
 def _file_line(scope: Scope, relpath: str) -> dict[str, Any]:

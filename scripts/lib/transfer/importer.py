@@ -158,7 +158,7 @@ class Importer:
         if is_other or (scope.key, record.id) in self._written:
             self.placer.warn(item, f"another record has the id {record.id}, so this one has a new id")
             record.meta |= {"id": new_id(), "original_id": record.id}
-        elif old and not self.force and (earlier is None or earlier.written != old.hash):
+        elif old and not self.force and not _is_as_written(tx.read(old.path), earlier):
             self.summary.skipped.append(Skipped(item.where, EDITED))
             return
         replaced = old if old and old.id == record.id else None
@@ -188,8 +188,7 @@ class Importer:
         is_known = earlier is not None and earlier.content == mark.content
         if present == text or (is_known and present is not None):
             return
-        is_ours = earlier is not None and present is not None and earlier.written == digest(present)
-        if not self.force and not is_ours and (earlier or present is not None):
+        if not self.force and not _is_as_written(present, earlier) and (earlier or present is not None):
             reason = f"{scope.name} has its own {relpath}, which is kept (--force takes the source's)"
             self.summary.skipped.append(Skipped(item.where, DELETED if present is None else reason))
             return
@@ -206,3 +205,7 @@ class Importer:
 
     def _note(self, scope: Scope, entry: Entry) -> None:
         self._entries[vault_of(scope.key) or self.memory.vaults[-1]].append(entry)
+
+
+def _is_as_written(text: str | None, earlier: Entry | None) -> bool:
+    return earlier is not None and text is not None and earlier.written == digest(text)

@@ -1,6 +1,6 @@
 """What earlier imports brought in, so that importing again adds only what is new.
 
-Each import leaves a file of its own in `.imports/`, as part of its change: `undo` takes it back, and two
+Each import leaves a file of its own in `imports/`, as part of its change: `undo` takes it back, and two
 machines never edit the same one. It holds ids and hashes, no text and no path of this machine.
 """
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..memory import Memory
     from ..store.transaction import Transaction
 
-FOLDER = ".imports"
+FOLDER = "imports"
 SOURCE, EXPORT = "source", "export"
 ORIGINS = "import-origins.json"
 

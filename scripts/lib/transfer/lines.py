@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -35,21 +36,31 @@ class Lines:
         self.label = label
 
     def __iter__(self) -> Iterator[Item | Skipped]:
-        self.file.seek(0)
-        for number, line in enumerate(iter(lambda: self.file.readline(limits.MESSAGE_BYTES + 1), b""), 1):
-            where = f"{self.label}:{number}"
-            limits.refuse_over(len(line), limits.MESSAGE_BYTES, where)
+        for where, text in self._texts():
+            limits.refuse_over(len(text), limits.MESSAGE_BYTES, where)
             try:
-                values = _values(line)
+                values = _values(text)
             except ValueError as error:
                 yield Skipped(where, str(error), faulty=True)
                 continue
-            for value in values:
-                try:
-                    validate(self.index, "import-line", value, "The line")
-                    yield (_file if value.get("collection") == FILE else _record)(where, value)
-                except (MooringsError, ValueError) as error:
-                    yield Skipped(where, str(error), faulty=True)
+            for number, value in enumerate(values, 1):
+                yield self._item(f"{where} item {number}" if values[1:] else where, value)
+
+    def _texts(self) -> Iterator[tuple[str, bytes]]:
+        """Each line; or all of a file that is one JSON value spread over its lines."""
+        self.file.seek(0)
+        is_spread = self.file.readline(80).removeprefix(BOM_UTF8).strip() in (b"[", b"{")
+        self.file.seek(0)
+        read = self.file.read if is_spread else self.file.readline
+        for number, text in enumerate(iter(lambda: read(limits.MESSAGE_BYTES + 1), b""), 1):
+            yield self.label if is_spread else f"{self.label}:{number}", text
+
+    def _item(self, where: str, line: Any) -> Item | Skipped:
+        try:
+            validate(self.index, "import-line", line, "The line")
+            return (_file if line.get("collection") == FILE else _record)(where, line)
+        except (MooringsError, ValueError) as error:
+            return Skipped(where, str(error), faulty=True)
 
 
 def _values(line: bytes) -> list[Any]:
@@ -62,7 +73,7 @@ def _values(line: bytes) -> list[Any]:
     except UnicodeError:
         raise ValueError("The line is not UTF-8 text; save the file as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"The line is not a whole JSON object ({getattr(error, 'msg', error)}).") from None
+        raise ValueError(f"It is not JSON with one record a line ({error}).") from None
     if isinstance(value, dict) and "body" not in value and isinstance(value.get("items"), list):
         value = value["items"]
     return [_plain(entry) for entry in (value if isinstance(value, list) else [value])]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 import tempfile
@@ -59,7 +60,7 @@ def open_source(
         return Source(kind, given, Lines(memory.index, file, given))
     path = path.resolve()
     _refuse_own_store(memory, path)
-    tree = Tree(path if path.is_dir() else path.parent)
+    tree = Tree(path if path.is_dir() else path.parent, _why_barred)
     if not path.is_dir():
         items = plain.read_file(tree, memory, PurePosixPath(path.name))
     elif kind == "dev-memory":
@@ -75,10 +76,19 @@ def _spooled(stream: BinaryIO, stack: ExitStack) -> BinaryIO:
     return spool
 
 
+def _why_barred(folder: Path) -> str | None:
+    if _is_store(folder) or dev_memory_store.recognises(folder) or claude.holds_projects(folder):
+        return "it may hold other projects' memory, so it is read only when it is named by itself"
+    return None
+
+
+def _is_store(folder: Path) -> bool:
+    return all(os.path.exists(folder / name) for name in ("CONVENTIONS.md", "config.yaml", "repos"))
+
+
 def _refuse_own_store(memory: Memory, path: Path) -> None:
-    is_store = (path / "config.yaml").is_file() and (path / "CONVENTIONS.md").is_file()
     is_team = memory.team is not None and is_within(str(path), memory.team.folder)
-    if is_store or is_team or is_within(str(path), memory.home):
+    if _is_store(path) or is_team or is_within(str(path), memory.home):
         raise MooringsError(
             "is_store",
             f"{path} is Moorings memory already.",

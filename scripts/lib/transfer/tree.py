@@ -20,10 +20,11 @@ Reason = Callable[[PurePosixPath], str | None]
 
 
 class Tree:
-    """Symbolic links below `root` are never followed."""
+    """Symbolic links below `root` are never followed. `barred` says why a folder must not be entered."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, barred: Callable[[Path], str | None] = lambda folder: None) -> None:
         self.root = root
+        self.barred = barred
         self.skipped: list[Skipped] = []
 
     def where(self, relpath: PurePosixPath | str) -> str:
@@ -46,9 +47,10 @@ class Tree:
     def walk(self, left_out: Reason, folder: PurePosixPath | None = None) -> Iterator[PurePosixPath]:
         """The files, in order. `left_out` is asked about each file and folder."""
         for path in self.children(folder or PurePosixPath()):
-            if reason := left_out(path):
+            is_folder = (self.root / path).is_dir()
+            if reason := left_out(path) or (is_folder and self.barred(self.root / path)):
                 self.skip(path, reason)
-            elif (self.root / path).is_dir():
+            elif is_folder:
                 yield from self.walk(left_out, path)
             elif (self.root / path).is_file():
                 yield path

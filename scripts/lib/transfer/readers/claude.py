@@ -17,7 +17,9 @@ INDEX = "MEMORY.md"
 
 
 def recognises(folder: Path) -> bool:
-    return (folder / INDEX).is_file() or holds_projects(folder)
+    # Other agents keep a MEMORY.md too, at the top of a workspace that is read as plain Markdown.
+    is_flat = folder.name == "memory" or not any(folder.glob("*/*.md"))
+    return ((folder / INDEX).is_file() and is_flat) or holds_projects(folder)
 
 
 def holds_projects(folder: Path) -> bool:

@@ -51,7 +51,7 @@ def _scopes(tree: Tree, folder: PurePosixPath) -> Iterator[PurePosixPath]:
         if (tree.root / child).is_dir() and not child.name.startswith("."):
             yield from _scopes(tree, child)
         else:
-            tree.skip(child, "it is dev-memory's own bookkeeping")
+            tree.skip(child, "it is in no repository's or branch's folder")
 
 
 def _repository_of(scope: Path) -> Path:

@@ -19,7 +19,7 @@ OWN_FILES = ("CONVENTIONS.md", ".reports", ".snapshots", ".git", ".gitignore")
 ENTERED = (".context", "inbox/.processed")
 STAMPED_NAME = re.compile(r"(\d{4}-\d\d-\d\d(?:-\d{6})?)_(.+)")
 # `archived` may stand after the header's closing fence, with a fence of its own.
-LATE_ARCHIVED = re.compile(r"\A(\s*---\n(?:(?!---).*\n)*)---\n(archived:.*\n)(?:---(?:\n|\Z))?")
+LATE_ARCHIVED = re.compile(r"\A(\s*--- *\n(?:(?!---).*\n)*)--- *\n(archived:.*\n)(?:--- *(?:\n|\Z))?")
 
 
 def recognises(folder: Path) -> bool:

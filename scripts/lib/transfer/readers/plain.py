@@ -10,19 +10,12 @@ from ..items import Item
 from ..markdown import give_title, read_note
 from ..note_types import settle_type
 from ..tree import Tree
-from . import claude, dev_memory_store
 
 ARCHIVES = ("archive", "archived", "_archive", "_archived", "归档")
 
 
 def read(tree: Tree, memory: Memory) -> Iterator[Item]:
-    def left_out(path: PurePosixPath) -> str | None:
-        folder = tree.root / path
-        if folder.is_dir() and (dev_memory_store.recognises(folder) or claude.holds_projects(folder)):
-            return "it may hold other projects' memory; name it by itself to import this project's"
-        return "it is the Moorings store" if str(folder) == memory.home else tree.unless_markdown(path)
-
-    for path in tree.walk(left_out):
+    for path in tree.walk(tree.unless_markdown):
         yield from read_file(tree, memory, path)
 
 

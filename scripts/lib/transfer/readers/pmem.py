@@ -16,7 +16,7 @@ OWN_FILES = ("skills", "integrations", "indexes", "backups", "manifest.yml", ".d
 IMPORTANCE = {"critical": 5, "high": 4, "medium": 3, "low": 2}
 PAGE_TYPES = {"index.md": "note", "state.md": "note", "next.md": "todo", "summaries": "note"}
 # pmem's distill writes a trace back with its fences glued to the text.
-GLUED = re.compile(r"\A---(\w+:.*?)\n?---$", re.DOTALL | re.MULTILINE)
+GLUED = re.compile(r"\A\s*---(\w+:.*?)\n?---[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 def recognises(folder: Path) -> bool:
