@@ -64,8 +64,9 @@ def run(args: Namespace, memory: Memory) -> Result:
 
 def _write_file(path: str, lines: Iterable[dict[str, Any]]) -> int:
     """An earlier export at this path stands until the new one is whole. Only its owner can read it."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise MooringsError("bad_path", f"{path} is not a plain file.", "Name a file, or leave the name out.")
+    if not (os.path.isfile(path) if os.path.exists(path) else os.path.isdir(os.path.dirname(path))):
+        hint = "Name a plain file in a folder that exists, or leave the name out."
+        raise MooringsError("bad_path", f"{path} cannot be written.", hint)
     path = os.path.realpath(path)
     with tempfile.TemporaryDirectory(dir=os.path.dirname(path)) as folder:
         with open(os.open(partial := f"{folder}/export", os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:

@@ -12,8 +12,8 @@ Examples:
 
 from __future__ import annotations
 
+import os
 import shlex
-import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
@@ -60,7 +60,7 @@ def _import(args: Namespace, memory: Memory, sources: list[Source]) -> Result:
 
 def _offer(args: Namespace, memory: Memory, sources: list[Source]) -> Result:
     found, chosen, lines = [], [], []
-    asks = sys.stdin.isatty() and sys.stdout.isatty() and args.format != "json"
+    asks = os.isatty(0) and os.isatty(1) and args.format != "json"
     for source in sources:
         try:
             counts = Importer(memory, scope=args.scope, force=args.force, dry_run=True).run([source]).counts

@@ -29,6 +29,14 @@ def test_nothing_returns_after_an_edit_an_archive_or_a_purge(shop, source, impor
     assert sorted(shop.by_body()) == ["About stock", "My own words"]
 
 
+def test_a_groomed_entry_does_not_return_to_the_inbox(shop, source):
+    path = source.lines({"body": "We decided to use Postgres for orders.", "collection": "inbox"})
+    shop.bring(path)
+    shop.json("groom", "--apply", status=None)
+    assert shop.bring(path)["imported"] == 0
+    assert [record["collection"] for record in shop.records() if not record["archived"]] == ["notes"]
+
+
 @pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
 def test_a_moved_source_brings_only_what_is_new_or_changed(shop, source, imported, tmp_path, carry):
     carry(source.path, moved := tmp_path / "elsewhere")

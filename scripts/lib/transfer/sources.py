@@ -40,7 +40,7 @@ def open_source(
 ) -> Source:
     """`given` is a path, or - for standard input. `stack` closes what is opened."""
     if given == "-":
-        if sys.stdin.isatty():
+        if sys.stdin is None or sys.stdin.isatty():
             raise MooringsError("empty", "There is no input.", "Pipe JSON Lines in, or name a file.")
         return Source("jsonl", None, Lines(memory.index, _spooled(sys.stdin.buffer, stack), "stdin"))
     path = Path(given).expanduser()
