@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from .files import digest, names_in, read_exact
@@ -80,7 +79,11 @@ def team_scope(home: str, project_root: str) -> Scope:
 
 def finished_scopes(home: str, repo_key: str) -> list[Scope]:
     """A project's archived branches. `branches.lineage` knows those in use."""
-    parent = f"repos/{repo_key}/branches/{FINISHED}"
+    return branch_scopes_in(home, f"repos/{repo_key}/branches/{FINISHED}")
+
+
+def branch_scopes_in(home: str, parent: str) -> list[Scope]:
+    """The branch folders on disk, under the names that they last recorded."""
     scopes = []
     for entry in names_in(os.path.join(home, parent)):
         folder = os.path.join(home, parent, entry)
@@ -100,6 +103,8 @@ def vault_of(key: str) -> str | None:
 
 def read_manifest(folder: str) -> dict[str, object]:
     """A folder's manifest; empty when it is missing or damaged, which doctor reports."""
+    import json  # not at the top: the head start needs this module before anything slow is loaded
+
     try:
         manifest = json.loads((read_exact(os.path.join(folder, MANIFEST)) or "{}").lstrip("\ufeff"))
     except ValueError:
@@ -108,6 +113,8 @@ def read_manifest(folder: str) -> dict[str, object]:
 
 
 def manifest_text(manifest: dict[str, object]) -> str:
+    import json
+
     return json.dumps(manifest, ensure_ascii=False, indent=2) + "\n"
 
 
