@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SERVERS = ("mcp", "ui")
+READERS = ("context", "search", "capture", "list", "show", "edit", "confirm", "archive", "detect-changes")
 
 
 def load(name: str) -> Any:
@@ -31,6 +32,10 @@ def main() -> None:
     if words and words[0] in COMMANDS:
         if words[0] not in SERVERS:
             gc.set_threshold(100_000)  # a short process gains nothing from collecting during imports
+        if words[0] in READERS:
+            from .lib.index.headstart import begin
+
+            begin(".")
         load(words[0])([*common, *words[1:]])
         return
     from .lib.cli.command import finish

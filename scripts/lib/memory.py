@@ -9,7 +9,7 @@ import sqlite3
 from functools import cached_property
 
 from .errors import MooringsError
-from .index import query
+from .index import headstart, query
 from .index.database import Index, is_busy
 from .index.query import Filter
 from .index.scan import refresh
@@ -180,7 +180,9 @@ class Memory:
     def visible(self) -> list[Scope]:
         """The scopes that a read sees, nearest first."""
         borrowed = self.borrowed
-        return [scope for scope in (self.branch, *borrowed, self.repo, self.team, self.user) if scope]
+        scopes = [scope for scope in (self.branch, *borrowed, self.repo, self.team, self.user) if scope]
+        headstart.learn(self.project.root if self.project else "", scopes)
+        return scopes
 
     @cached_property
     def all_scopes(self) -> list[Scope]:

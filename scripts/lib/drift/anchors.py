@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ..errors import MooringsError
 from . import baselines, targets
+from .freshness import Inspector
 from .resolve import find_target, resolve
 from .views import WorkingTree
 
@@ -29,9 +30,10 @@ def stamp(memory: Memory, spec: str, *, lenient: bool = False, as_of: str | None
         tree = WorkingTree(project)
         if as_of and (commit := _commit_as_of(tree, as_of)) and (then := find_target(tree.at(commit), spec)):
             return entry(memory, tree.at(commit), then, commit)
-        return entry(
-            memory, tree, resolve(tree, spec, [project.cwd, project.root], explain=not lenient), project.head
-        )
+        target = resolve(tree, spec, [project.cwd, project.root], explain=not lenient)
+        stamped = entry(memory, tree, target, project.head)
+        Inspector(memory).verdict_at(stamped, target)  # while the file is parsed, so that no read has to
+        return stamped
     except MooringsError as error:
         if lenient and error.code in ("bad_anchor", "no_project"):
             return {"target": spec}

@@ -21,6 +21,21 @@ COMMON = (
     " github gitlab javascript typescript youtube linkedin paypal wechat powershell webpack devops dockerhub"
     " websocket websockets node.js next.js vue.js e.g i.e main master test true false null none "
 )
+NOT_IN_NAMES = bytes([byte for byte in range(128) if not chr(byte).isalnum() and chr(byte) != "_"])
+BEFORE_A_USE = (
+    b"=",
+    b"[",
+    b"!",
+    b"+",
+    b" return",
+    b"\treturn",
+    b" await",
+    b" new",
+    b" raise",
+    b" if",
+    b" in",
+)
+LINES_OF_USE = (b"import ", b"from ", b"use ", b"using static ", b"// ", b"# ", b"* ")
 
 
 def find(memory: Memory, text: str) -> list[str]:
@@ -107,11 +122,33 @@ def _symbols(tree: WorkingTree, names: list[str], mentioned_files: list[str]) ->
         elif not any(f"/{file}".endswith(f"/{name}") for file in mentioned_files):
             elsewhere.append(name)
     files = _code_naming(tree, [name.rpartition(".")[2] for name in elsewhere]) if elsewhere else []
+    contents = {file: tree.read(file) or b"" for file in files}
     for name in elsewhere:
-        holders = tree.holding(files, [name.rpartition(".")[2]])
-        if len(holders) <= MAX_FILES_PER_NAME and len(fitting := _definitions(tree, name, holders)) == 1:
-            found += fitting
+        word = name.rpartition(".")[2].encode()
+        holders = [file for file in files if _may_define(contents[file], word)]
+        fitting: list[str] = []
+        for file in holders if len(holders) <= MAX_FILES_PER_NAME else ():
+            if len(fitting) < 2:
+                fitting += _definitions(tree, name, [file])
+        found += fitting if len(fitting) == 1 else []
     return found
+
+
+def _may_define(data: bytes, word: bytes) -> bool:
+    """False if the file plainly only uses the word, which saves parsing it."""
+    start = data.find(word)
+    while start >= 0:
+        end = start + len(word)
+        before = data[max(data.rfind(b"\n", 0, start) + 1, start - 200) : start]
+        after = data[end : end + 40].lstrip(b" \t")
+        is_whole = not (before[-1:] + data[end : end + 1]).strip(NOT_IN_NAMES)
+        is_assigned = after[:1] in (b"=", b":") and after[:2] not in (b"==", b"::")
+        is_member = before.endswith((b".", b"->")) and not before.lstrip().startswith((b"def ", b"fun "))
+        is_operand = before.rstrip().endswith(BEFORE_A_USE) or before.lstrip().startswith(LINES_OF_USE)
+        if is_whole and (is_assigned or not (is_member or is_operand)):
+            return True
+        start = data.find(word, end)
+    return False
 
 
 def _code_naming(tree: WorkingTree, words: list[str]) -> list[str]:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ..memory import Memory
     from ..store.record import Record
 
+WORD_BYTES = bytes([byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256)])
+
 
 def covers(target: str, path: str) -> bool:
     anchored = targets.split(target)[0]
@@ -33,13 +35,15 @@ def notes_at(memory: Memory, file: str) -> list[Record]:
     inspector = Inspector(memory)
     memory.where(Filter(collections=["notes"]))
     data = inspector.tree.read(path) or b""
+    words = set(data.translate(WORD_BYTES).split())
 
     def may_be_here(target: str) -> bool:
         origin, symbol = targets.split(target)
+        if symbol and origin != path:
+            name = symbol.rpartition(".")[2]
+            return name.encode() in (words if name.isascii() and name.isidentifier() else data)
         if covers(target, path):
             return True
-        if symbol:
-            return symbol.rpartition(".")[2].encode() in data
         return not targets.is_glob(origin) and not os.path.exists(f"{root}/{origin}")
 
     known = memory.index.db.execute("SELECT DISTINCT target FROM links WHERE kind = 'anchor'")

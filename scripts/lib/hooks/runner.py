@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # Start-up comes on top of these. Claude Code and Codex may allow a closing hook only about a second.
 SECONDS = 1.5
 CLOSING_SECONDS = 0.7
+READING_EVENTS = ("session-start", "subagent-start", "prompt", "post-tool")
 
 
 def answer(name: str, host: str, folder: str | None = None) -> bytes:
@@ -31,6 +32,10 @@ def answer(name: str, host: str, folder: str | None = None) -> bytes:
         event = Event(name, host, read_payload(deadline), folder)
         if event.is_idle:
             return b""
+        if name in READING_EVENTS:
+            from ..index.headstart import begin
+
+            begin(event.cwd)
         from .deadline import finish_by
 
         reply = finish_by(deadline, lambda send: _handle(event, deadline, send))

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from ..search import postings
 from ..store.files import remove
-from .scan import survey
+from .headstart import survey
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -44,15 +44,13 @@ def reconcile(index: Index, folders: list[tuple[Scope, str]]) -> None:
 
 
 def _differing(index: Index, scope: Scope, folder: str) -> list[str]:
-    names, statuses, _ = (
-        look_at(scope, folder) if is_within(scope.path(folder), scope.folder) else ([], [], [])
-    )
+    stamps = look_at(scope, folder)[0] if is_within(scope.path(folder), scope.folder) else {}
     query = "SELECT file, stamp FROM records WHERE scope = ? AND folder = ?"
     known = dict(index.db.execute(query, (scope.key, folder)))
     differing = []
-    for name, status in zip(names, statuses, strict=True):
+    for name, stamp in stamps.items():
         file = name.decode(errors="replace")
-        if known.pop(file, None) != stamp_of([name], [status]):
+        if known.pop(file, None) != stamp:
             differing.append(file)
     return sorted(differing) + list(known)
 
@@ -70,7 +68,7 @@ def mirror_file(db: sqlite3.Connection, scope: Scope, folder: str, file: str) ->
     except FileNotFoundError:
         rows.delete(db, old)
         return
-    stamp = stamp_of([os.fsencode(file)], [status])
+    stamp = stamp_of(os.fsencode(file), status)
     if old and old[1] == stamp:
         return
     if is_unsettled(status):

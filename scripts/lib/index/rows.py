@@ -90,7 +90,7 @@ def mirror_writes(db: sqlite3.Connection, records: dict[tuple[Scope, str], Recor
         folder, _, file = relpath.rpartition("/")
         delete(db, find(db, scope, folder, file))
         if record is not None:
-            insert(db, record, stamp_of([os.fsencode(file)], [os.lstat(record.path)]))
+            insert(db, record, stamp_of(os.fsencode(file), os.lstat(record.path)))
 
 
 def _adjust_folder(db: sqlite3.Connection, scope_key: str, folder: str, difference: int) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from operator import attrgetter
 from stat import S_ISDIR, S_ISREG
 from zlib import crc32
 
@@ -19,49 +18,47 @@ if TYPE_CHECKING:
 MODULUS = 1 << 62
 LISTING_NAME = LISTING.encode()
 SUFFIXES = (b".md", b".MD", b".Md")
-_changed_at, _modified_at, _size = map(attrgetter, ("st_ctime_ns", "st_mtime_ns", "st_size"))
+DOT = ord(".")
 
 
-def stamp_of(names: list[bytes], statuses: list[os.stat_result]) -> int:
-    """A sum over files, so that a write can adjust its folder's stamp without looking at the other files."""
-    times = sum(map(_changed_at, statuses)) * 3 + sum(map(_modified_at, statuses))
-    return (times + sum(map(_size, statuses)) + sum(map(crc32, names))) % MODULUS
+def stamp_of(name: bytes, status: os.stat_result) -> int:
+    """A folder's stamp is the sum of these, so a write can adjust it without looking at the other files."""
+    return (status.st_ctime_ns * 2 + status.st_mtime_ns + status.st_size + crc32(name)) % MODULUS
 
 
-def look_at(scope: Scope, folder: str) -> tuple[list[bytes], list[os.stat_result], list[str]]:
-    """A folder's record files, their statuses, and its subfolders. Symbolic links are never followed."""
+def look_at(scope: Scope, folder: str) -> tuple[dict[bytes, int], list[str], set[bytes]]:
+    """The stamps of a folder's record files, its subfolders, and which of the files have hard links.
+
+    Symbolic links are never followed. No status is kept, since 10,000 of them would cost a third more time.
+    """
+    stamps, subfolders, linked = {}, [], set()
     try:
         descriptor = os.open(scope.path(folder), os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
     except OSError:
-        return [], [], []
+        return {}, [], set()
     try:
-        entries = os.listdir(os.fsencode(scope.path(folder)))
-        names = [
-            n for n in entries if n.endswith(SUFFIXES) and n != LISTING_NAME and n[0] != 46
-        ]  # no dot files
-        lstat = os.lstat
-        statuses = [lstat(name, dir_fd=descriptor) for name in names]
-        others = set(entries).difference(names) if len(entries) > len(names) else ()
-        subfolders = [name for name in others if S_ISDIR(lstat(name, dir_fd=descriptor).st_mode)]
-    except FileNotFoundError:  # removed while being looked at
-        return look_at(scope, folder)
+        for name in os.listdir(os.fsencode(scope.path(folder))):
+            try:
+                status = os.lstat(name, dir_fd=descriptor)
+            except FileNotFoundError:  # removed just now
+                continue
+            if not S_ISREG(status.st_mode):
+                subfolders += [f"{folder}/{os.fsdecode(name)}"] if S_ISDIR(status.st_mode) else []
+            elif name[-3:] in SUFFIXES and name != LISTING_NAME and name[0] != DOT:
+                stamps[name] = stamp_of(name, status)
+                if status.st_nlink > 1:
+                    linked.add(name)
     except OSError:
-        return [], [], []
+        return {}, [], set()
     finally:
         os.close(descriptor)
-    if not all(map(S_ISREG, set(map(attrgetter("st_mode"), statuses)))):
-        pairs = list(zip(names, statuses, strict=True))
-        subfolders += [name for name, status in pairs if S_ISDIR(status.st_mode)]
-        names = [name for name, status in pairs if S_ISREG(status.st_mode)]
-        statuses = [status for _, status in pairs if S_ISREG(status.st_mode)]
-    paths = [f"{folder}/{os.fsdecode(name)}" for name in sorted(subfolders)]
-    return names, statuses, [path for path in paths if holds_records(path) and path.isprintable()]
+    return stamps, [path for path in sorted(subfolders) if holds_records(path) and path.isprintable()], linked
 
 
 def survey(scope: Scope, folder: str) -> tuple[int, list[str]]:
     """A folder's stamp and its subfolders."""
-    names, statuses, subfolders = look_at(scope, folder)
-    return stamp_of(names, statuses), subfolders
+    stamps, subfolders, _ = look_at(scope, folder)
+    return sum(stamps.values()) % MODULUS, subfolders
 
 
 def refresh(index: Index, scopes: Iterable[Scope], collections: Iterable[str], *, archives: bool) -> None:

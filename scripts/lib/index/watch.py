@@ -42,10 +42,8 @@ class _Folder:
 
     def survey(self, scope: Scope, folder: str) -> tuple[int, list[str]]:
         if self.subfolders is None:
-            names, statuses, self.subfolders = look_at(scope, folder)
-            self.stamps, self.total, self.doubtful = {}, 0, set()
-            for name, status in zip(names, statuses, strict=True):
-                self._count(name, status)
+            self.stamps, self.subfolders, self.doubtful = look_at(scope, folder)
+            self.total = sum(self.stamps.values())
         doubtful, self.doubtful = self.doubtful, set()
         for name in doubtful:
             self.total -= self.stamps.pop(name, 0)
@@ -55,7 +53,7 @@ class _Folder:
 
     def _count(self, name: bytes, status: os.stat_result) -> None:
         if S_ISREG(status.st_mode):
-            self.stamps[name] = stamp = stamp_of([name], [status])
+            self.stamps[name] = stamp = stamp_of(name, status)
             self.total += stamp
             if status.st_nlink > 1:  # an edit through its other name raises no event here
                 self.doubtful.add(name)
