@@ -36,9 +36,9 @@ def listed(monkeypatch):
     """The folders whose files were each looked at."""
     folders, look_at = [], scan.look_at
 
-    def spy(scope, folder):
+    def spy(scope, folder, *share):
         folders.extend([folder] * os.path.isdir(scope.path(folder)))
-        return look_at(scope, folder)
+        return look_at(scope, folder, *share)
 
     for module in ("scan", "watch", "reconcile"):
         monkeypatch.setattr(f"moorings.lib.index.{module}.look_at", spy)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MODULUS = 1 << 62
 LISTING_NAME = LISTING.encode()
 SUFFIXES = (b".md", b".MD", b".Md")
+EVERYTHING = slice(None)
 DOT = ord(".")
 
 
@@ -26,10 +27,11 @@ def stamp_of(name: bytes, status: os.stat_result) -> int:
     return (status.st_ctime_ns * 2 + status.st_mtime_ns + status.st_size + crc32(name)) % MODULUS
 
 
-def look_at(scope: Scope, folder: str) -> tuple[dict[bytes, int], list[str], set[bytes]]:
+def look_at(scope: Scope, folder: str, share: slice = EVERYTHING) -> tuple[dict[bytes, int], list[str], set[bytes]]:
     """The stamps of a folder's record files, its subfolders, and which of the files have hard links.
 
     Symbolic links are never followed. No status is kept, since 10,000 of them would cost a third more time.
+    `share` picks some of a large folder's records, for processes that divide the work.
     """
     stamps, subfolders, linked = {}, [], set()
     try:
@@ -37,14 +39,17 @@ def look_at(scope: Scope, folder: str) -> tuple[dict[bytes, int], list[str], set
     except OSError:
         return {}, [], set()
     try:
-        for name in os.listdir(os.fsencode(scope.path(folder))):
+        names = os.listdir(os.fsencode(scope.path(folder)))
+        records = [name for name in names if name[-3:] in SUFFIXES and name != LISTING_NAME and name[0] != DOT]
+        others = set(names).difference(records) if len(names) > len(records) + (LISTING_NAME in names) else set()
+        for name in (*records[share], *others):
             try:
                 status = os.lstat(name, dir_fd=descriptor)
             except FileNotFoundError:  # removed just now
                 continue
             if not S_ISREG(status.st_mode):
                 subfolders += [f"{folder}/{os.fsdecode(name)}"] if S_ISDIR(status.st_mode) else []
-            elif name[-3:] in SUFFIXES and name != LISTING_NAME and name[0] != DOT:
+            elif not others or name not in others:
                 stamps[name] = stamp_of(name, status)
                 if status.st_nlink > 1:
                     linked.add(name)
@@ -55,9 +60,9 @@ def look_at(scope: Scope, folder: str) -> tuple[dict[bytes, int], list[str], set
     return stamps, [path for path in sorted(subfolders) if holds_records(path) and path.isprintable()], linked
 
 
-def survey(scope: Scope, folder: str) -> tuple[int, list[str]]:
+def survey(scope: Scope, folder: str, share: slice = EVERYTHING) -> tuple[int, list[str]]:
     """A folder's stamp and its subfolders."""
-    stamps, subfolders, _ = look_at(scope, folder)
+    stamps, subfolders, _ = look_at(scope, folder, share)
     return sum(stamps.values()) % MODULUS, subfolders
 
 
