@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn, TextIO
 
 INTERRUPTED = 130
+# argparse looks for translations of its own messages, of which Python ships none: a tenth of a start-up.
+vars(argparse)["_"] = lambda message: message
 
 
 class Parser(argparse.ArgumentParser):
