@@ -84,7 +84,9 @@ def settle(memory: Memory) -> Json:
 
 def keep_both(memory: Memory) -> Json:
     """Record that the notes in `from` rightly stand side by side, so that they are not brought up again."""
-    given = _checked(memory, {**posted(), "op": "create"})
+    given = posted("kind")
+    kind = given.pop("kind")
+    given = _checked(memory, {**given, "op": "create"})
     with memory.transaction("insight") as tx:
         notes = [Run(tx).find(reference) for reference in given.get("from", ())]
         ids = {note.id for note in notes}
@@ -94,7 +96,7 @@ def keep_both(memory: Memory) -> Json:
             i for i in memory.select(Filter(collections=["insights"])) if {*i.meta.get("related", ())} == ids
         ]
         text = f"Both stand: {notes[0].title}"
-        for insight in raised or [insights.add(tx, "contradiction", text, related=notes)]:
+        for insight in raised or [insights.add(tx, kind, text, related=notes)]:
             insights.close(tx, insight, "dismissed")
     return {}
 

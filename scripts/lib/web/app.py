@@ -25,6 +25,7 @@ Handler = Callable[[Memory], Response | dict[str, Any]]
 
 PAGES: dict[str, Handler] = {
     "/": browsing.notes,
+    "/filters": browsing.filters,
     "/note": browsing.note,
     "/branches": browsing.projects,
     "/branches/table": browsing.branch_table,
@@ -65,8 +66,10 @@ def create_app(folder: str, guard: Guard, *, read_only: bool) -> Flask:
     watcher = Watcher()
 
     def run(handler: Handler, start: Memory) -> Response | dict[str, Any]:
+        project, branch = request.args.get("project"), request.args.get("branch")
         g.start, g.token = start, guard.token
-        g.memory = choose(start, request.args.get("project"), request.args.get("branch"))
+        g.kept_in_links = {"project": project, "branch": branch, "token": guard.token}
+        g.memory = choose(start, project, branch)
         g.read_only = read_only or isinstance(g.memory, Absent)
         if g.read_only and request.path in WRITES:
             cause = (
@@ -103,11 +106,12 @@ def _failure(error: Exception) -> Response:
         failure = error if isinstance(error, MooringsError) else unexpected(error)
         status = STATUS.get(failure.code, 400)
     failure.message, failure.hint = masked(failure.message), masked(failure.hint)
-    if request.accept_mimetypes.best != "text/html":
+    if "text/html" not in request.headers.get("Accept", ""):
         return Response(json.dumps(failure.to_json()), status, mimetype="application/json")
     # A stranger's answer must hold no link, since every link holds the token.
     if "token" not in g:
         return Response(f"{failure.message}\n{failure.hint}\n", status, mimetype="text/plain")
+    g.memory = None  # its index is closed by now
     response = render("error.html", failure=failure)
     response.status_code = status or 500
     return response

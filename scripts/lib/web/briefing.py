@@ -8,6 +8,7 @@ from werkzeug import Response
 from ..context.assemble import HEADINGS, INBOX_SHOWN, Context, build_context
 from ..context.entries import entry
 from ..drift.freshness import assess
+from ..hooks.injection import CONTEXT_BYTES
 from ..index.query import WEIGHTIEST, Filter
 from ..memory import Memory
 from ..search.ranking import search
@@ -27,7 +28,8 @@ def page(memory: Memory) -> Response:
     context = build_context(memory, number("budget", memory.config["context_budget"]))
     left_out = [(record, *_reason(memory, record)) for record in _left_out(memory, context)]
     lines = [(line, _record_on(line, context)) for line in context.text.split("\n")]
-    return render("context.html", context=context, lines=lines, shares=_shares(context), left_out=left_out)
+    values = {"lines": lines, "shares": _shares(context), "left_out": left_out, "hook_bytes": CONTEXT_BYTES}
+    return render("context.html", context=context, **values)
 
 
 def _record_on(line: str, context: Context) -> Record | None:

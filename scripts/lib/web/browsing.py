@@ -21,7 +21,7 @@ from ..store.record import Record
 from .picture import Node, Picture
 from .responses import named, number, render, url_of
 
-PAGE_SIZE = 50
+PAGE_SIZE = 40
 
 
 def notes(memory: Memory) -> Response:
@@ -33,19 +33,17 @@ def notes(memory: Memory) -> Response:
     else:
         records, total = browse.page(memory, chosen, PAGE_SIZE, offset)
         rows = [(record, None) for record in records]
-    return render("notes.html", rows=rows, total=total, offset=offset, size=PAGE_SIZE, **_facets(memory))
+    return render("notes.html", rows=rows, total=total, offset=offset, size=PAGE_SIZE)
 
 
-def _facets(memory: Memory) -> dict[str, Any]:
-    """Left out when only the list is wanted, as it is for each letter of a search."""
-    if request.headers.get("X-Only") == "list":
-        return {}
+def filters(memory: Memory) -> Response:
     live = Filter(collections=["notes"])
-    return {
-        "collections": {name: memory.count(Filter(collections=[name])) for name in COLLECTIONS},
-        "types": browse.counts(memory, live, "type"),
-        "tags": browse.counts(memory, live, "tag"),
-    }
+    return render(
+        "filters.html",
+        collections={name: memory.count(Filter(collections=[name])) for name in COLLECTIONS},
+        types=browse.counts(memory, live, "type"),
+        tags=browse.counts(memory, live, "tag"),
+    )
 
 
 def _filter(memory: Memory, *, is_search: bool) -> Filter:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ..store.frontmatter import Document, trim_body
@@ -13,6 +13,7 @@ from ..store.frontmatter import Document, trim_body
 CONTEXT_LINES = 4
 MOST_ROWS = 400
 MARKS = {"+": "added", "A": "added", "-": "removed", "D": "removed", "M": "changed", "@": "gap", "(": "gap"}
+BOOKKEEPING = ("id:", "created:", "updated:", "archived_from:")
 LABELS = (" (confirmed)", " (now)", " (gone)")
 
 
@@ -32,6 +33,19 @@ def marked(diff: str) -> list[tuple[str, str]]:
     return [(MARKS.get(line[:1], "same"), "⋯" if line.startswith("@@") else line) for line in lines]
 
 
+def records_among(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The records of a change or a preview. One that left a place and arrived in another is one file."""
+    left = {file.get("id") or file["before"]: file for file in files if file["after"] is None}
+    records = []
+    for file in files:
+        if file.get("id") and file["after"] is not None:
+            old = (
+                (left.pop(file["id"], None) or left.pop(file["after"], file)) if not file["before"] else file
+            )
+            records.append({**file, "from": old.get("from") or old["path"], "before": old["before"]})
+    return records + [file for file in left.values() if file.get("id")]
+
+
 def place(path: str) -> str:
     """A file of the store, from its scope on."""
     found = re.search(
@@ -41,10 +55,21 @@ def place(path: str) -> str:
 
 
 def of_files(before: str | None, after: str | None) -> tuple[list[Row], list[Row]]:
-    """The lines of the header that differ, and the body with its long unchanged runs left out."""
+    """The lines of the header that differ and matter, and the body with its long unchanged runs left out."""
     old, new = Document(before or ""), Document(after or "")
-    header = [row for row in side_by_side(old.header or "", new.header or "") if row.kind == "changed"]
+    quiet = BOOKKEEPING if before and after else (*BOOKKEEPING, "description:", "tags: []")
+    headers = [
+        "\n".join(line for line in (side.header or "").split("\n") if not line.startswith(quiet))
+        for side in (old, new)
+    ]
+    # A title can be the claim itself, so one that says more than the text is shown even if it stays.
+    header = [row for row in side_by_side(*headers) if row.kind == "changed" or _is_own_title(row, old.body)]
     return header, side_by_side(trim_body(old.body), trim_body(new.body))
+
+
+def _is_own_title(row: Row, body: str) -> bool:
+    key, _, title = (row.before or "").partition(": ")
+    return key == "title" and title.strip('"…') not in body
 
 
 def side_by_side(before: str, after: str) -> list[Row]:

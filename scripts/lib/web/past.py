@@ -8,6 +8,7 @@ from werkzeug import Response
 from ..memory import Memory
 from ..store.history import history
 from ..store.undo import find_change
+from .diffs import records_among
 from .responses import named, render
 
 COMMITS_SHOWN = 50
@@ -23,5 +24,8 @@ def commits(memory: Memory) -> Response:
 
 
 def change(memory: Memory) -> Response:
+    """With `id`, only what it did to that record."""
     found = find_change(memory, request.args["change"])
-    return render("change.html", change=found, files=[entry for entry in found["files"] if "id" in entry])
+    entries = [{**entry, "path": f"/{entry['path']}"} for entry in found["files"]]
+    files = [file for file in records_among(entries) if request.args.get("id") in (None, file["id"])]
+    return render("change.html", change=found, files=files)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..text.tokens import clip
+from rich.cells import cell_len, set_cell_size
 
 WIDTH = 660
 BOX_WIDTH = 190
 BOX_HEIGHT = 24
 ROW_HEIGHT = 32
 MOST_ROWS = 7
-LABEL_TOKENS = 6
+LABEL_CELLS = 28
 
 
 @dataclass
@@ -27,10 +27,10 @@ class Node:
 
     @property
     def label(self) -> str:
-        if self.kind == "file":
-            return clip(self.title.rstrip("/").rpartition("/")[2], LABEL_TOKENS)
-        # A wide character counts as a whole token, yet takes only twice the room.
-        return clip(self.title, LABEL_TOKENS if self.title.isascii() else LABEL_TOKENS * 2)
+        text = self.title.rstrip("/").rpartition("/")[2] if self.kind == "file" else self.title
+        if cell_len(text) <= LABEL_CELLS:
+            return text
+        return f"{set_cell_size(text, LABEL_CELLS - 2).rstrip()}…"
 
 
 class Picture:

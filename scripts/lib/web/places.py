@@ -22,14 +22,14 @@ class Absent(Memory):
         super().__init__(origin=start.origin, patience=start.patience)
         self.index, self.project, self.key = start.index, None, key
         self.repo = layout.repo_scope(self.home, key)
-        self.branches = layout.branch_scopes(self.home, key)
+        self.branches = layout.branch_scopes_in(self.home, f"repos/{key}/branches")
         self.lineage.own = next((scope for scope in self.branches if scope.branch == branch), None)
         if branch and not self.branch:
             raise no_branch(branch)
 
     @cached_property
     def all_scopes(self) -> list[Scope]:
-        finished = layout.branch_scopes(self.home, self.key, finished=True)
+        finished = layout.finished_scopes(self.home, self.key)
         return list(dict.fromkeys([*self.visible, *self.branches, *finished]))
 
     @property

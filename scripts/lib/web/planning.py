@@ -25,8 +25,6 @@ def page(memory: Memory) -> Response:
 
 
 def made(memory: Memory) -> Response:
-    if isinstance(memory, Absent):
-        memory.require_project()
     return render("plan.html", **worker.run(memory, _kind(), request.args.get("name", "")))
 
 

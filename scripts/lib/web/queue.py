@@ -10,10 +10,9 @@ from werkzeug import Response
 
 from ..branches.graduation import propose
 from ..branches.landed import awaiting_graduation
-from ..curate.grooming import groom
+from ..curate.grooming import _proposal as grooming_of
 from ..curate.staleness import stale_notes
 from ..drift.freshness import assess
-from ..errors import MooringsError
 from ..index.lookup import links_of
 from ..index.query import OLDEST, Filter
 from ..memory import Memory
@@ -27,7 +26,6 @@ from .places import Absent
 from .responses import named, render
 
 ROWS_SHOWN = 40
-INBOX_SHOWN = 10
 INBOX = Filter(collections=["inbox"])
 INSIGHTS = Filter(collections=["insights"])
 
@@ -74,7 +72,7 @@ def page(memory: Memory) -> Response:
         "review.html",
         stale=(stale[:ROWS_SHOWN], len(stale)),
         insights=(memory.select(INSIGHTS, limit=ROWS_SHOWN), memory.count(INSIGHTS)),
-        inbox=(memory.select(INBOX, order=OLDEST, limit=INBOX_SHOWN), memory.count(INBOX)),
+        inbox=(memory.select(INBOX, order=OLDEST, limit=ROWS_SHOWN), memory.count(INBOX)),
         merged=awaiting_graduation(memory),
     )
 
@@ -84,16 +82,12 @@ def count(memory: Memory) -> Response:
 
 
 def pairs(memory: Memory) -> Response:
-    found = PAIRS.of(memory)
-    closed = memory.select(Filter(collections=["insights"], archived=True, everything=True))
-    settled = {frozenset(insight.meta.get("related", ())) for insight in closed}
-    groups: dict[str, list[tuple[dict[str, Any], list[Record]]]] = {"supersede": [], "duplicate": []}
-    for item in found["proposals"]:
-        if frozenset(brief["id"] for brief in item["records"]) not in settled:
-            records = [named(memory, brief) for brief in item["records"]]
-            assess(memory, records)
-            groups[item["kind"]].append((item, records))
-    return render("pairs.html", groups=groups, found=found["found"])
+    groups: dict[str, list[tuple[dict[str, Any], list[Record]]]] = {kind: [] for kind in worker.PAIR_KINDS}
+    for proposal in PAIRS.of(memory)["proposals"]:
+        records = [named(memory, brief) for brief in proposal["records"]]
+        assess(memory, records)
+        groups[proposal["kind"]].append((proposal, records))
+    return render("pairs.html", groups=groups, most=worker.GROUPS_OF_EACH_KIND)
 
 
 def item(memory: Memory) -> Response:
@@ -101,7 +95,7 @@ def item(memory: Memory) -> Response:
         return render("review_branch.html", name=name, plan=propose(memory, name))
     record = named(memory, request.args)
     if record.collection == "inbox":
-        proposal = _grooming(memory, record)
+        proposal = grooming_of(memory, record)
         nearest = [named(memory, brief) for brief in proposal["records"][1:]]
         assess(memory, [record, *nearest])
         return render("review_entry.html", record=record, proposal=proposal, nearest=nearest)
@@ -113,12 +107,3 @@ def item(memory: Memory) -> Response:
         assess(memory, related)
         return render("review_insight.html", record=record, related=related, is_conflict=is_conflict)
     return render("review_stale.html", record=record, causes=causes_of(memory, record))
-
-
-def _grooming(memory: Memory, entry: Record) -> dict[str, Any]:
-    waiting = [other.path for other in memory.select(INBOX, order=OLDEST, limit=INBOX_SHOWN)]
-    if entry.path in waiting:
-        for proposal in groom(memory, waiting.index(entry.path) + 1)["proposals"]:
-            if proposal["records"][0]["id"] == entry.id:
-                return dict(proposal)
-    raise MooringsError("not_found", f"{entry.id} is not at the head of the inbox now.", "Reload the page.")

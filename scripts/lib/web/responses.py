@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 from flask import g, request
 from werkzeug import Response
 
+from ..curate.staleness import diff_hash
 from ..errors import MooringsError
 from ..index.lookup import resolve_link
 from ..index.query import Filter
@@ -18,20 +19,20 @@ from . import places
 from .markup import markdown
 from .templating import environment
 
-KEPT_IN_LINKS = ("project", "branch")
+LIST_KEYS = ("q", "collection", "state", "scope", "type", "tag", "topic")
 
 
-def url(path: str, **given: Any) -> str:
+def url(path: str, /, **given: Any) -> str:
     """An address of this page, for the same project and branch. Empty values are left out."""
-    kept = {name: request.args.get(name) for name in KEPT_IN_LINKS}
-    query = {name: value for name, value in {**kept, **given, "token": g.token}.items() if value}
-    return f"{path}?{urlencode(query, errors='replace')}"
+    query = {**g.kept_in_links, **given}
+    return f"{path}?" + "&".join(
+        f"{name}={quote(str(value), safe='', errors='replace')}" for name, value in query.items() if value
+    )
 
 
-def url_with(**changes: Any) -> str:
-    """The address that was asked for, with some values changed."""
-    given = {name: value for name, value in request.args.items() if name not in ("path", "offset")}
-    return url(request.path, **{**given, **changes})
+def list_url(path: str = "/", **changes: Any) -> str:
+    """With the search and the filters that were asked for, some of them changed."""
+    return url(path, **{**{name: request.args.get(name) for name in LIST_KEYS}, **changes})
 
 
 def url_of(record: Record, path: str = "/note", **given: Any) -> str:
@@ -49,9 +50,9 @@ def prose(record: Record, text: str | None = None) -> str:
     return markdown(record.body if text is None else text, locate)
 
 
-TEMPLATES = environment(
-    g=g, request=request, places=places, url=url, url_with=url_with, url_of=url_of, prose=prose
-)
+TEMPLATES = environment()
+TEMPLATES.globals.update(g=g, request=request, places=places, prose=prose, diff_hash=diff_hash)
+TEMPLATES.globals.update(url=url, list_url=list_url, url_of=url_of)
 
 
 def render(template: str, **values: Any) -> Response:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import signal
 import socket
 import webbrowser
 from threading import Thread
@@ -36,12 +37,14 @@ class Server:
         )
 
     def open_in_browser(self) -> None:
-        """Other users can read a command line, so the browser gets a ticket that works once, not the token."""
+        """Other users can read a command line, so the browser gets a one-time ticket, not the token."""
         address = f"http://{HOST}:{self.port}/?ticket={self._guard.issue_ticket()}"
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     def run(self) -> None:
-        """Returns on Ctrl+C, once the requests under way are done."""
+        """Returns on Ctrl+C or a request to end, once the requests under way are done."""
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
         self._server.run()
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from jinja2 import Environment, PackageLoader
 
 from ..curate.plans import decision_of, operation, reference
@@ -23,7 +21,12 @@ def age(date: str) -> str:
     return date[:10]
 
 
-def environment(**more: Any) -> Environment:
+def unmarked(text: str) -> str:
+    """For one-line excerpts, where Markdown's marks would only be in the way."""
+    return text.replace("**", "").replace("`", "")
+
+
+def environment() -> Environment:
     templates = Environment(
         loader=PackageLoader("moorings.lib.web"),
         autoescape=True,
@@ -32,9 +35,8 @@ def environment(**more: Any) -> Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(age=age, markdown=markdown, counted=counted, reference=reference)
+    templates.filters["unmarked"] = unmarked
     templates.filters["grouped"] = "{:,}".format
-    templates.globals.update(
-        diffs=diffs, derive_title=derive_title, derive_description=derive_description, **more
-    )
+    templates.globals.update(diffs=diffs, derive_title=derive_title, derive_description=derive_description)
     templates.globals.update(decision_of=decision_of, operation=operation, reference=reference)
     return templates

@@ -14,16 +14,20 @@ from ..curate.distilling import distill
 from ..curate.grooming import groom
 from ..curate.tidying import tidy
 from ..errors import MooringsError
+from ..index.query import Filter
 from ..memory import Memory
-from .places import choose
+from .places import Absent, choose
 
 GROUPS_OF_EACH_KIND = 10
 ENTRIES = 50
+KEPT_TWINS = "duplicate"
 PAIR_KINDS = ("supersede", "duplicate")
 
 
 def run(memory: Memory, kind: str, name: str = "") -> dict[str, Any]:
     """For `pairs`, those proposals of a tidy plan; for another kind, a `plan` and its `previews`."""
+    if isinstance(memory, Absent):
+        raise MooringsError("no_project", "The project is not checked out.", "Clone it first.")
     project = memory.project
     task = [memory.cwd, project and project.branch, kind, name]
     # -P keeps the project's own modules from being imported in place of ours.
@@ -41,12 +45,25 @@ def _make(memory: Memory, kind: str, name: str) -> dict[str, Any]:
     elif kind == "groom":
         plan = groom(memory, ENTRIES)
     elif kind == "distill":
-        plan = distill(memory)
-    else:
+        plan = distill(memory, ENTRIES)
+    elif kind == "tidy":
         plan = tidy(memory, GROUPS_OF_EACH_KIND)
-    if kind == "pairs":
-        return {**plan, "proposals": [item for item in plan["proposals"] if item["kind"] in PAIR_KINDS]}
+    else:
+        return _pairs(memory)
     return {"plan": plan, "previews": [plans.preview(memory, item) for item in plan["proposals"]]}
+
+
+def _pairs(memory: Memory) -> dict[str, Any]:
+    """Less the notes that someone chose to keep side by side."""
+    closed = memory.select(Filter(collections=["insights"], archived=True, everything=True))
+    settled = {frozenset(insight.meta.get("related", ())) for insight in closed}
+    plan = tidy(memory, GROUPS_OF_EACH_KIND + sum(insight.type == KEPT_TWINS for insight in closed))
+    proposals = [
+        item
+        for item in plan["proposals"]
+        if item["kind"] in PAIR_KINDS and frozenset(brief["id"] for brief in item["records"]) not in settled
+    ]
+    return {"proposals": proposals}
 
 
 def _main() -> None:

@@ -76,7 +76,15 @@ async function saveDraft(more = {}) {
 async function showConflict() {
   const form = await fetchForm(draft.address);
   const values = valuesOf(form);
-  draft.theirs = { values, record: JSON.parse(form.dataset.record) };
+  const record = JSON.parse(form.dataset.record);
+  const isOtherCode = form.dataset.diffHash !== draft.form.dataset.diffHash;
+  if (isOtherCode) {
+    draft.form.dataset.diffHash = form.dataset.diffHash;
+    part("causes").replaceWith(one("[data-part=causes]", form));
+    draft.more = {};
+  }
+  if (record.hash === draft.record.hash) return warn("The code changed again. Read the new diff, then save.");
+  draft.theirs = { values, record };
   const fields = Object.entries(values).filter(([name, value]) => name !== "body" && value !== draft.opened[name]);
   const lines = fields.map(([name, value]) => `${name}: ${value}\n`).join("");
   one("pre", part("conflict")).textContent = lines + (lines && "\n") + values.body;
@@ -97,7 +105,7 @@ function adoptTheirs() {
 
 const editorActions = {
   save: () => saveDraft(),
-  confirm: () => saveDraft({ confirm: true }),
+  confirm: () => saveDraft({ confirm: true, diff_hash: draft.form.dataset.diffHash || undefined }),
   force: () => saveDraft({ force: true }),
   mine: () => (adoptTheirs(), saveDraft(draft.more)),
   both() {

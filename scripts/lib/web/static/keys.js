@@ -52,6 +52,8 @@ addEventListener("keydown", (event) => {
   } else if (key === "j" || key === "k" || (target.matches(".row") && /^Arrow(Down|Up)$/.test(key))) {
     event.preventDefault();
     move(key === "j" || key === "ArrowDown" ? 1 : -1);
+  } else if (key === "Enter" && target === document.body && one(".row.current")) {
+    currentItem().click();
   } else if (!event.repeat && !(key === "Enter" && target.matches("a, button, summary"))) {
     press(event); // a key that is held down must not settle a whole queue
   }

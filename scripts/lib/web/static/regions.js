@@ -6,13 +6,15 @@
 
 const REFRESH_MS = 10_000;
 const TYPING_MS = 60;
+const SETTLED_MS = 200;
 const pane = one("#pane");
 const shownHtml = new WeakMap();
 const turns = new Map();
 let isWriting = false;
 
-async function ask(address, { body, only = "part" } = {}) {
-  const options = { method: body === undefined ? "GET" : "POST", body, headers: only ? { "X-Only": only } : {} };
+async function ask(address, { body, isPart = true } = {}) {
+  const headers = isPart ? { "X-Part": "1" } : {};
+  const options = { method: body === undefined ? "GET" : "POST", body, headers };
   const response = await fetch(address, options).catch(() => {
     throw { message: "The server does not answer.", hint: "Is `moorings ui` still running?" };
   });
@@ -86,17 +88,17 @@ async function showPane() {
   pane.inert = false;
 }
 
-async function swap(selector, only) {
+async function swap(selector, isPart) {
   const isLatest = takeTurn(selector);
   const address = location.href;
-  const page = new DOMParser().parseFromString(await ask(address, { only }), "text/html");
+  const page = new DOMParser().parseFromString(await ask(address, { isPart }), "text/html");
   if (!isLatest() || address !== location.href) return false;
   for (const region of all(selector)) put(region, page.getElementById(region.id).innerHTML);
   return true;
 }
 
 async function refresh() {
-  await swap("[data-live]", "");
+  await swap("[data-live]", false);
   all("[data-live-src]").forEach(load);
   await showPane();
 }
@@ -106,31 +108,44 @@ function refreshQuietly() {
   if (!document.hidden && !isBusy) refresh().catch(() => {}); // the next action reports a stopped server
 }
 
-async function search(input) {
-  const address = new URL(location);
-  address.searchParams.delete("offset");
-  if (input.value) address.searchParams.set(input.name, input.value);
-  else address.searchParams.delete(input.name);
-  history.replaceState(null, "", address);
-  for (const link of all("#filters a")) {
-    const target = new URL(link.href);
-    target.searchParams.set("q", input.value);
-    link.href = target;
-  }
-  if (!(await swap("[data-found]", "list")) || !pane) return;
+// The address says what is listed, so a reload or a bookmark gives the same list.
+async function showFound() {
+  if (!(await swap("[data-found]", true)) || !pane) return;
   one("#list").scrollTop = 0;
   currentItem()?.classList.remove("current");
   showPane();
+  one("#filters").dataset.src = `/filters${location.search}`;
+  soon("filters", () => load(one("#filters")), SETTLED_MS);
 }
 
-function soon(kind, action) {
+function goTo(address, how) {
+  history[how](null, "", address);
+  showFound().catch((error) => tell(wording(error)));
+}
+
+function withSearch(href) {
+  const address = new URL(href);
+  for (const { name, value } of all("[data-search]")) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  return address;
+}
+
+function search() {
+  const address = withSearch(location.href);
+  address.searchParams.delete("offset");
+  goTo(address, "replaceState");
+}
+
+function soon(kind, action, delay = TYPING_MS) {
   const isLatest = takeTurn(kind);
-  setTimeout(() => isLatest() && action(), TYPING_MS);
+  setTimeout(() => isLatest() && action(), delay);
 }
 
 for (const type of ["input", "compositionend"]) {
-  on(type, "[data-search]", (input, event) => {
-    if (!event.isComposing) soon("typing", () => search(input).catch((error) => tell(wording(error))));
+  on(type, "[data-search]", (_, event) => {
+    if (!event.isComposing) soon("typing", search);
   });
 }
 
@@ -139,7 +154,16 @@ on("click", ".row", (row, event) => {
   event.preventDefault();
   select(row);
   one(".split").classList.add("opened");
+  if (!event.detail) pane.focus(); // opened by key: the arrows now scroll it, and Tab reaches its links
 });
+
+on("click", "[data-filter]", (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  one(".split").classList.remove("filtering");
+  goTo(withSearch(link.href), "pushState");
+});
+addEventListener("popstate", () => location.reload());
 
 on("click", ".back", () => {
   if (!pane) return history.back();
@@ -154,7 +178,11 @@ on("change", "[data-go]", (choice) => location.assign(choice.value));
 document.addEventListener("selected", showPane);
 document.addEventListener(
   "toggle",
-  ({ target }) => target.open && all(":scope > [data-src]", target).forEach(load),
+  async ({ target }) => {
+    if (!target.open) return;
+    await Promise.all(all(":scope > [data-src]", target).map(load));
+    target.scrollIntoView({ block: "nearest" });
+  },
   true,
 );
 
@@ -163,3 +191,7 @@ setInterval(refreshQuietly, REFRESH_MS);
 for (const region of all("[data-live]")) shownHtml.set(region, region.innerHTML);
 all("[data-src]:not(details *)").forEach(load);
 showPane();
+for (const sheet of all("body > :is(.page, .detail)")) {
+  sheet.tabIndex = -1;
+  sheet.focus(); // so that the arrows scroll it
+}
