@@ -62,7 +62,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name in [name for name in os.environ if name.startswith(("GIT_", "MOORINGS_"))]:
             del os.environ[name]
-        os.environ.update(HOME=scratch, MOORINGS_COMMIT_DELAY="-1")
+        os.environ.update(HOME=scratch, MOORINGS_COMMIT_DELAY="-1", MOORINGS_HOOK_SECONDS="30")
         os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
         Path(scratch, ".gitconfig").write_text("[user]\nname = Demo\nemail = demo@example.com\n")
         project = Path(scratch, "moorings")

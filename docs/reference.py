@@ -26,7 +26,9 @@ ENVIRONMENT = """
 | Variable | Meaning |
 |---|---|
 | `MOORINGS_HOME` | The store; default `~/.moorings` |
-| `MOORINGS_SESSION` | The session that commands belong to, when several are open |"""
+| `MOORINGS_SESSION` | The session that commands belong to, when several are open |
+| `MOORINGS_PRIMARY_REPO` | In a folder of repositories, the one that writes go to |
+| `MOORINGS_HOOK_SECONDS` | How long a hook may work before it answers; default 1.5 |"""
 
 
 def cell(text: str) -> str:

@@ -17,6 +17,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     # No process outlives its test; the tests of the trailing commit turn it back on.
     monkeypatch.setenv("MOORINGS_COMMIT_DELAY", "-1")
+    # A busy machine must not make hooks give up; the tests of the deadline set their own.
+    monkeypatch.setenv("MOORINGS_HOOK_SECONDS", "30")
     monkeypatch.chdir(tmp_path)
     return folder
 

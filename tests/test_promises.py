@@ -69,7 +69,7 @@ def test_what_agents_call_most_loads_no_heavy_library(repo):
     ]
 
     def imported(command, payload=""):
-        env = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1", "MOORINGS_SEMANTIC": "0"}
+        env = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
         done = subprocess.run(command, cwd=repo.path, input=payload, env=env, capture_output=True, text=True)
         return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 

@@ -64,12 +64,6 @@ class Agent:
         return text
 
 
-@pytest.fixture(autouse=True)
-def unhurried(home, monkeypatch):
-    """A busy machine must not make hooks give up; the tests of the deadline set their own."""
-    monkeypatch.setenv("MOORINGS_HOOK_SECONDS", "30")
-
-
 @pytest.fixture
 def agent(repo):
     """`agent()` is a Claude Code session in `repo`; it takes another host, session or folder."""

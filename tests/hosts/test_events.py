@@ -211,3 +211,23 @@ def test_in_a_workspace_hooks_follow_the_file(repo, agent, tmp_path, tax_note):
     session("stop")
     assert repo.json("show", tax_note)["freshness"] == "fresh"
     assert len(records(repo, "traces")) == 1 and records(api, "traces") == []
+
+
+def test_a_hand_off_holds_no_path_of_this_machine(repo, agent):
+    repo.capture("Orders ship daily")
+    session = agent()
+    session("start")
+    cart = repo.write("src/cart.py", "TAX = 2\n")
+    session("edit")
+    session("stop", last_assistant_message=f"Raised the tax in {cart}")
+    [trace] = repo.bodies("--collection", "traces")
+    assert "src/cart.py" in trace and str(repo.path) not in trace
+
+
+def test_shared_notes_cannot_crowd_a_private_one_out_of_a_file_hook(repo, agent):
+    repo.commit({"src/cart.py": "TAX = 1\n"})
+    repo.capture("Tax is set by finance", "--anchor", "src/cart.py")
+    for number in range(9):
+        header = "pinned: true\nimportance: 5\nanchors: [src/cart.py]"
+        repo.write(f".moorings/notes/{number}.md", f"---\n{header}\n---\nShared {number}\n")
+    assert "set by finance" in agent()("read")

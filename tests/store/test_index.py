@@ -1,10 +1,13 @@
 """The files are the truth, whatever happens to them or to the index."""
 
+import json
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+from moorings.lib.index.headstart import BYTES_PER_HELPER
+from support import Folder
 
 
 def test_a_hand_edit_of_the_same_size_and_time_is_seen(repo):
@@ -77,3 +80,18 @@ def test_symbolic_links_are_neither_read_nor_written_through(repo, tmp_path):
     repo.json("show", "../../../../../outside/private.md", status=2)
     assert os.listdir(outside) == ["private.md"]
     assert len(repo.json("doctor", status=1)["problems"]) == 2
+
+
+def test_hand_edits_are_seen_in_a_store_large_enough_for_helpers(repo, store):
+    lines = [json.dumps({"body": f"Note {n} " + "padding " * 1500, "type": "fact"}) for n in range(400)]
+    repo.json("import", "-", stdin="\n".join(lines))
+    paths = [Path(item["path"]) for item in repo.json("list", "--limit", "4")["items"]]
+    assert (store / ".cache/index.db").stat().st_size > BYTES_PER_HELPER
+    assert str(repo.path) in (store / ".cache/scopes-seen").read_text()
+    for number, path in enumerate(paths):
+        path.write_text(path.read_text().replace("padding", "changed"))
+        assert repo.json("search", "changed")["total"] == number + 1
+    paths[0].unlink()
+    Folder(paths[0].parent / "odd.md").write("inside.md", "changed too")
+    assert "changed too" in [hit["body"] for hit in repo.json("search", "changed")["results"]]
+    assert repo.json("list")["total"] == 400

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 
+from .payload import storable
 from .touched import files_touched
 
 TYPE_CHECKING = False
@@ -29,9 +30,7 @@ class Event:
 
     def __init__(self, name: str, host: str, payload: dict[str, Any], folder: str | None = None) -> None:
         def text(*keys: str) -> str:
-            return next(
-                (payload[key] for key in keys if payload.get(key) and isinstance(payload[key], str)), ""
-            )
+            return _first_text([payload.get(key) for key in keys])
 
         self.name = name
         # Cursor also runs the hooks in Claude Code's settings, with payloads of its own.
@@ -43,8 +42,8 @@ class Event:
         self.prompt = _without_hook_context(text("prompt"))
         self.summary = text("last_assistant_message", "prompt_response", "text")
         # Cursor runs a user's hooks in ~/.cursor, and only some of its events have a cwd.
-        roots = payload.get("workspace_roots") or [""]
-        self.cwd = os.path.abspath(folder or text("cwd") or roots[0] or os.getcwd())
+        root = _first_text(payload.get("workspace_roots"))
+        self.cwd = os.path.abspath(folder or text("cwd") or root or os.getcwd())
         self.read, self.edited = files_touched(text("tool_name"), payload.get("tool_input"), self.cwd)
 
     @property
@@ -64,6 +63,11 @@ class Event:
             name = self.native_name or (_GEMINI_NAMES if self.host == "gemini" else _NATIVE_NAMES)[self.name]
             reply = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
         return json.dumps(reply, ensure_ascii=False).encode(errors="replace") + b"\n"
+
+
+def _first_text(values: object) -> str:
+    texts = [value for value in values if value and isinstance(value, str)] if isinstance(values, list) else []
+    return storable(texts[0]) if texts else ""
 
 
 def _without_hook_context(prompt: str) -> str:

@@ -78,16 +78,16 @@ def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed
     from ..index.query import Filter
     from ..notes import write
     from ..notes.places import scope_for
+    from ..notes.sharing import portable
     from ..text.tokens import clip
 
     head = memory.require_project().head
     scope = scope_for(memory, "traces")
     meta = {"title": clip(f"Changed {listed(files, FILES_IN_TITLE)}", 40), "head": head}
     with memory.transaction("handoff") as tx:
-        # Masked before it is cut, since half a secret is no longer recognised.
-        summary = clip(
-            tx.mask(summary.encode(errors="replace").decode().replace("\0", "")).strip(), SUMMARY_TOKENS
-        )
+        # Masked before it is cut, since half a secret is no longer recognised. Traces sync; paths should not.
+        summary = portable(memory, summary.encode(errors="replace").decode().replace("\0", ""))
+        summary = clip(tx.mask(summary).strip(), SUMMARY_TOKENS)
         mine = Filter(collections=["traces"], types=[HANDOFF], session=memory.session or "")
         earlier = next(iter(memory.select(mine, limit=1)), None)
         before = earlier.body.rpartition(FILES)[0].removeprefix(NO_SUMMARY) if earlier else ""

@@ -28,6 +28,16 @@ def version(record: Record) -> str:
     return f"{record.hash} {record.freshness}"
 
 
+def _key(record: Record) -> str:
+    """A shared note may claim a private one's id."""
+    return f"team:{record.id}" if record.scope.kind == "team" else record.id
+
+
+def _precedence(record: Record) -> tuple[bool, bool, bool, int]:
+    """Whatever a shared note says of itself, it cannot crowd out a private one."""
+    return record.scope.kind == "team", record.freshness != "stale", not record.pinned, -record.importance
+
+
 class Injection:
     """Paragraphs for one agent. `seen` maps ids to the versions that it has; `given` adds to that."""
 
@@ -46,19 +56,17 @@ class Injection:
 
     def unseen(self, records: list[Record]) -> list[Record]:
         known = self.seen | self.given
-        return [record for record in records if known.get(record.id) != version(record)]
+        return [record for record in records if known.get(_key(record)) != version(record)]
 
     def add(self, paragraph: str, records: list[Record] | None = None) -> None:
         self._paragraphs.append(paragraph)
-        self.given.update({record.id: version(record) for record in records or ()})
+        self.given.update({_key(record): version(record) for record in records or ()})
 
     def add_notes(
         self, heading: str, records: list[Record], changes: dict[str, str] | None = None, option: str = ""
     ) -> None:
         """Add the records not yet seen, stale ones first. `option` is the --repo that commands need."""
-        waiting = sorted(
-            self.unseen(records), key=lambda r: (r.freshness != "stale", not r.pinned, -r.importance)
-        )
+        waiting = sorted(self.unseen(records), key=_precedence)
         lines, shown = [heading], []
         for record in waiting[:MOST_NOTES]:
             text = entry(record, NOTE_TOKENS) + (changes or {}).get(record.id, "")

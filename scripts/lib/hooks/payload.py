@@ -30,7 +30,7 @@ def read_payload(deadline: float) -> dict[str, Any]:
             continue
         try:
             payload = json.loads(data.decode("utf-8-sig", "replace").strip() or "{}")
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             if chunk:
                 continue
             raise _bad(f"is not whole JSON ({error})") from error
@@ -38,6 +38,11 @@ def read_payload(deadline: float) -> dict[str, Any]:
             raise _bad("is not a JSON object")
         return payload
     raise _bad("did not arrive in time: stdin was left open")
+
+
+def storable(text: str) -> str:
+    """JSON can hold a NUL, or half of a surrogate pair where a host cut a text short; a file cannot."""
+    return text.encode(errors="replace").decode().replace("\0", "")
 
 
 def _has_input(seconds: float) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 
+from .payload import storable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -23,6 +25,8 @@ _PREFIXES = {"sudo", "env", "command", "time", "do", "then", "git", "{"}
 _PROGRAMS = _READERS | _WRITERS | _IN_PLACE_EDITORS | {"cp"}
 # A longer command is nearly all here-document or inline program, and shlex is slow.
 _LONGEST_COMMAND = 8000
+# One that is never closed runs to the end, as in the shell.
+_HERE_DOCUMENT = r"(?ms)(?<!<)<<-? *+(['\"]?)([^\W\d]\w*+)\1([^\n]*+).*?(?:^\t*+\2$|\Z)"
 
 
 def files_touched(tool: str, arguments: object, cwd: str) -> tuple[list[str], list[str]]:
@@ -47,7 +51,7 @@ def _touched(tool: str, arguments: dict[str, object], cwd: str) -> Iterator[tupl
                 yield _absolute(cwd, line.partition(": ")[2].strip()), True
     elif tool in _SHELL_TOOLS and isinstance(command, str):
         folder = arguments.get("dir_path") or arguments.get("workdir") or "."
-        yield from _touched_by_shell(command, _absolute(cwd, str(folder)))
+        yield from _touched_by_shell(storable(command), _absolute(cwd, str(folder)))
 
 
 def _touched_by_shell(command: str, cwd: str) -> Iterator[tuple[str, bool]]:
@@ -86,7 +90,7 @@ def _simple_commands(command: str) -> Iterator[list[str]]:
     import shlex
 
     if "<<" in command:
-        command = re.sub(r"(?ms)<<-? *(['\"]?)(\w+)\1([^\n]*)\n.*?^\t*\2$", r"\3", command)
+        command = re.sub(_HERE_DOCUMENT, r"\3", command)
     lexer = shlex.shlex(
         command[:_LONGEST_COMMAND].replace("\\\n", " "), posix=True, punctuation_chars="();<>|&\n"
     )
@@ -116,4 +120,4 @@ def _existing(cwd: str, words: list[str], is_edit: bool) -> Iterator[tuple[str, 
 
 
 def _absolute(cwd: str, path: str) -> str:
-    return os.path.normpath(os.path.join(cwd, os.path.expanduser(path)))
+    return os.path.normpath(os.path.join(cwd, os.path.expanduser(storable(path))))

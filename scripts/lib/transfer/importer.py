@@ -6,6 +6,7 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ..errors import MooringsError
@@ -58,7 +59,8 @@ class Importer:
             self.memory.changes[-1].release()
         for source in sources:
             if source.root and self.summary.change:
-                ledger.remember_origin(self.memory.home, source.root)
+                with suppress(OSError):  # the import stands; this only helps to know a moved source again
+                    ledger.remember_origin(self.memory.home, source.root)
         self._refuse_if_unreadable()
         return self.summary
 
@@ -132,6 +134,7 @@ class Importer:
                 self.summary.skipped.append(entry)
             else:
                 self.scopes.require_place(entry)
+                self.placer.expect(entry)
                 yield entry
 
     def _take(self, tx: Transaction, item: Item, mark: Entry, earlier: Entry | None) -> None:

@@ -29,11 +29,17 @@ class Placer:
         self.scopes = scopes
         self.warnings: list[dict[str, str]] = []
         self._stamps: dict[tuple[str, str | None], dict[str, Any]] = {}
+        self._expected: dict[tuple[str, str | None], set[str]] = {}
         self._snapshots: set[tuple[Scope, str]] = set()
         self._last_trace = ("", 0)
 
     def warn(self, item: Item, reason: str) -> None:
         self.warnings.append({"path": item.where, "reason": reason})
+
+    def expect(self, item: Item) -> None:
+        """Note an item's anchors ahead, so that those in one file are stamped from one parse of it."""
+        for spec in item.anchors:
+            self._expected.setdefault((spec.partition("::")[0], item.as_of), set()).add(spec)
 
     def draft(self, tx: Transaction, item: Item, scope: Scope, given: dict[str, Any]) -> Record:
         """The record that an item makes. `given` holds header keys that replace the item's own."""
@@ -111,7 +117,8 @@ class Placer:
         if scope.kind == "user":
             return {"target": spec}
         if (spec, item.as_of) not in self._stamps:
-            self._stamps[spec, item.as_of] = stamp(self.memory, spec, lenient=True, as_of=item.as_of)
+            for each in {spec, *self._expected.pop((spec.partition("::")[0], item.as_of), ())}:
+                self._stamps[each, item.as_of] = stamp(self.memory, each, lenient=True, as_of=item.as_of)
         if "prints" not in self._stamps[spec, item.as_of]:
             self.warn(item, f"its anchor {spec} is kept, but matches no code here")
         return self._stamps[spec, item.as_of]
