@@ -166,6 +166,45 @@ def test_commits_that_may_be_a_siblings_are_not_taken_for_a_deleted_branchs(repo
     assert repo.sees() == []
 
 
+def test_commits_made_before_a_branch_was_last_seen_idle_are_not_its_own(repo):
+    idle = repo.worktree("idle")
+    idle.note(NOTE)
+    busy = repo.worktree("busy")
+    work(busy)
+    time.sleep(0.05)
+    repo.sees()
+    repo.squash("busy")
+    for name, tree in (("idle", idle), ("busy", busy)):
+        repo.git("worktree", "remove", tree.path)
+        repo.git("branch", "-D", name)
+    assert repo.sees() == []
+
+
+def test_a_later_merge_of_another_branch_of_that_name_brings_nothing(repo, monkeypatch):
+    repo.cut("feat")
+    repo.note(NOTE)
+    repo.switch("main")
+    repo.git("branch", "-D", "feat")
+    assert repo.sees() == []
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 3600} +0000")
+    repo.cut("theirs")
+    work(repo)
+    repo.switch("main")
+    land(repo, "pull request", "theirs")
+    assert repo.sees() == []
+
+
+def test_a_branch_that_is_renamed_squashed_and_deleted_unwatched_lands(repo):
+    repo.cut("draft")
+    repo.note(NOTE)
+    repo.git("branch", "-m", "feat")
+    work(repo)
+    repo.switch("main")
+    land(repo, "squash")
+    repo.git("branch", "-D", "feat")
+    assert repo.sees() == [NOTE]
+
+
 def test_work_that_repeats_an_earlier_reverted_commit_has_not_landed(repo):
     repo.commit({"app.py": LINES + "extra = 1\n"})
     repo.git("revert", "--no-edit", "HEAD")

@@ -84,6 +84,15 @@ def test_two_branches_swap_names(repo):
     assert repo.sees() == ["Was a"]
 
 
+def test_a_rename_over_another_branch_takes_only_its_name(repo):
+    for name in ("a", "b"):
+        repo.cut(name, "main")
+        repo.note(f"Was {name}")
+    repo.git("branch", "-M", "a")
+    assert repo.sees() == ["Was b"]
+    assert repo.statuses() == [("a", "gone"), ("a", "active"), ("main", "default")]
+
+
 def test_a_rename_there_and_back_changes_nothing(repo):
     repo.cut("feat")
     repo.note(NOTE)

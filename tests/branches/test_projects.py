@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -127,3 +128,18 @@ def test_a_touched_file_leads_to_its_repository(workspace):
 def test_a_home_folder_with_a_repository_in_it_is_no_workspace(make_repo, home):
     make_repo("home/dotfiles")
     assert Folder(home).capture(NOTE)["scope"] == "user"
+
+
+def test_hooks_in_a_workspace_brief_every_repository_and_route_by_the_touched_file(workspace):
+    web = Folder(workspace.path / "web")
+    file = web.write("cart.py", "LIMIT = 3\n")
+    web.capture("A cart holds three items", "--anchor", "cart.py")
+
+    def hook(event, session, **payload):
+        payload = {"cwd": str(workspace.path), "session_id": session, **payload}
+        return workspace.run("hook", event, "--host", "claude", stdin=json.dumps(payload)).stdout
+
+    started = hook("session-start", "one", source="startup")
+    assert "of the web" in started
+    assert "of the api" in started
+    assert "three items" in hook("post-tool", "two", tool_name="Read", tool_input={"file_path": str(file)})

@@ -6,7 +6,7 @@ import time
 from functools import cached_property
 
 from ..project.checkout import HEADS, REMOTES
-from ..store.files import read_exact
+from ..store.files import digest, read_exact
 from . import history, reflog
 from .lineage import written_at
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ..project.checkout import Project
     from .reflog import Entry
     from .tracks import Ledger, Track
+
+MOST_COMPANY = 20
 
 
 class Follower:
@@ -44,25 +46,34 @@ class Follower:
     def follow(self) -> None:
         tracks = sorted(self.ledger.tracks.values(), key=lambda track: (not track.is_live, -track.born))
         taken: set[str] = set()
+        astray = []
         for track in tracks:
-            if track.is_live and track.seen["mark"] == self._mark(track.name):
-                taken.add(track.name)
-            elif (name := self._whereabouts(track, taken)) is not None:
+            name = track.name
+            if track.is_live and track.seen["mark"] == self._mark(name):
+                taken.add(name)
+            elif name not in taken and self._has_stayed(track):
                 self.sight(track, name)
                 taken.add(name)
+            else:
+                astray.append(track)
+        for track in sorted(astray, key=lambda track: -track.seen.get("entries", 0) * track.is_live):
+            if (found := self._whereabouts(track, taken)) is not None:
+                self.sight(track, found)
+                taken.add(found)
             else:
                 self._lose(track)
         self.note_company()
 
     def note_company(self) -> None:
-        """Whether a branch without commits is the only one waiting at its commit."""
+        """When a branch was last seen without a commit, and which others were waiting where it was."""
         standing: dict[str, set[str]] = {}
         for name, commit in self.local.items():
             standing.setdefault(commit, set()).add(name)
+        refs = digest(ascii(self.local))
         for track in self.ledger.tracks.values():
-            if track.is_live and not track.tip:
-                expected = {track.name, self.project.default_branch, track.base}
-                track.seen["alone"] = standing[self.local[track.name]] <= expected
+            if track.is_live and not track.tip and track.seen.get("refs") != refs:
+                company = sorted(standing[self.local[track.name]] - {track.name})
+                track.seen.update(refs=refs, idle_at=time.time_ns(), company=company[:MOST_COMPANY])
 
     def sight(self, track: Track, name: str) -> None:
         """Tie a track to the branch of this name as it is now."""
@@ -84,6 +95,7 @@ class Follower:
         name, state = track.name, track.seen.get("state")
         if state in (None, "live"):
             self.vanished.append(track)
+            track.seen["lost"] = int(time.time()) if state else None
         if (remote := history.heads_of(self.project, name)) != track.seen.get("remote", []):
             track.seen["remote"] = remote
             self.pushed.append(track)
@@ -94,21 +106,22 @@ class Follower:
         heads = history.heads_of(self.project, branch)
         return f"{self.local.get(branch)} {heads} {written_at(reflog.log_path(self.project, branch))}"
 
+    def _has_stayed(self, track: Track) -> bool:
+        """Also after it was missed: another process may have listed the refs before the branch was made."""
+        was_seen = track.is_live or (track.seen.get("birth") and not track.is_retired)
+        return bool(was_seen) and track.name in self.local and self._is_as_seen(track, track.name)
+
     def _whereabouts(self, track: Track, taken: set[str]) -> str | None:
         name = track.name
         is_here = name in self.local and name not in taken
-        # Also after it was missed: another process may have listed the refs before the branch was made.
-        was_seen = track.is_live or (track.seen.get("birth") and not track.is_retired)
-        if was_seen and is_here and self._is_as_seen(track, name):
-            return name
         if track.is_live or not track.seen:
-            for branch, when in self._renamed.get(name, ()):
+            for branch, when in self.renamed.get(name, ()):
                 if branch not in taken and self._is_renamed(track, branch, when):
                     return branch
         return name if is_here and not track.is_retired and self._resumes(track, name) else None
 
     @cached_property
-    def _renamed(self) -> dict[str, list[tuple[str, int]]]:
+    def renamed(self) -> dict[str, list[tuple[str, int]]]:
         """For each name given up: the branch that had it, and when it was renamed."""
         found: dict[str, list[tuple[str, int]]] = {}
         for branch in self.local:
@@ -118,32 +131,29 @@ class Follower:
 
     def _is_renamed(self, track: Track, branch: str, when: int) -> bool:
         if track.is_live:
-            return self._is_as_seen(track, branch, renamed=True)
+            return self._is_as_seen(track, branch)
         born = reflog.creation(self.log(branch))
         return when >= track.born and (born is None or born.time <= track.born)
 
-    def _is_as_seen(self, track: Track, branch: str, *, renamed: bool = False) -> bool:
+    def _is_as_seen(self, track: Track, branch: str) -> bool:
+        """Whether this is the very branch of the last sighting, under that name or another."""
         log, seen = self.log(branch), track.seen
         born = reflog.creation(log)
-        if not renamed and any(names[1] == branch for names in self._renames_since(track, log)):
-            return bool(born.mark == seen["birth"] if born else not seen["birth"]) and any(
-                former == branch for former, _ in reflog.former_names(log)
-            )
+        is_continued = seen["last"] in [entry.mark for entry in log[seen["entries"] - 1 : seen["entries"]]]
+        if is_continued:
+            unseen = log[seen["entries"] :]
+        else:  # entries have expired, or it is another branch's log
+            unseen = [entry for entry in log if entry.time > int((seen["last"] or "0").split()[0])]
+        renames = reflog.former_names(unseen)
+        if track.name != (renames[0][0] if renames else branch):
+            return False
         if born is None or born.mark != seen["birth"]:
             return born is None
         if int(seen["last"].split()[0]) - born.time > 1:
             return True
         # A script can delete a branch and make it again within the second, which leaves the same first entry.
-        if seen["last"] not in [entry.mark for entry in log]:
-            return False
         written = written_at(f"{self.project.common_dir}/{HEADS}{branch}")
-        return len(log) != seen["entries"] or written in (0, seen["written"])
-
-    def _renames_since(self, track: Track, log: list[Entry]) -> list[tuple[str, str]]:
-        """Those that the last sighting did not have: `git branch -M` may have replaced the branch."""
-        is_known = track.seen["last"] in [entry.mark for entry in log[: track.seen["entries"]][-1:]]
-        unseen = log[track.seen["entries"] :] if is_known else log
-        return [names for entry in unseen if (names := entry.names(reflog.RENAMED))]
+        return is_continued and (len(log) != seen["entries"] or written in (0, seen["written"]))
 
     def _resumes(self, track: Track, name: str) -> bool:
         """Whether a branch that this clone has not followed so far carries the track's work on."""
@@ -169,7 +179,7 @@ class Follower:
         names = {name, *[former for former, _ in reflog.former_names(self.log(name))]}
         if source in ("HEAD", "@"):
             source = self._checked_out_at(born, names) or ""
-        is_branch = history.heads_of(self.project, source) or source in self._renamed
+        is_branch = history.heads_of(self.project, source) or source in self.renamed
         is_tracked = any(source in (track.name, *track.formerly) for track in self.ledger.tracks.values())
         return source if source not in names and (is_branch or is_tracked) else default
 

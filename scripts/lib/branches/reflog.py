@@ -87,16 +87,19 @@ def last_work(entries: list[Entry], work: str | None = None) -> str | None:
     return work
 
 
-def while_on(log: list[Entry], branch: str) -> list[Entry]:
-    """The entries of a HEAD log from the times when `branch` was checked out."""
+def while_on(log: list[Entry], branch: str, commit: str | None) -> list[Entry]:
+    """The entries of a HEAD log that carry `branch` on from `commit`, under any later name too."""
     found: list[Entry] = []
     stint: list[Entry] = []
     for entry in log:
-        if switch := entry.names(SWITCHED):
-            found += [*stint, entry] if switch[0] == branch else []
-            stint = []
-        else:
+        if stint or entry.old == commit:
             stint.append(entry)
+        if switch := entry.names(SWITCHED):
+            if stint and switch[0] == branch:
+                found, commit = found + stint, entry.old
+            stint = []
+        elif stint and (rename := entry.names(RENAMED)) and rename[0] == branch:
+            branch = rename[1]
     return found
 
 

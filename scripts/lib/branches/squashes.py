@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ..project.checkout import HEADS
 from . import history
 from .history import MODULUS
 from .vanished import is_own
@@ -117,7 +118,7 @@ def _quotes(commit: Commit, change: Change) -> bool:
 def _named_merges(
     project: Project, tracks: list[Track], commits: list[Commit]
 ) -> list[tuple[Track, str, str]]:
-    """Of the branches that a merge commit may mean, it is the last one created before it."""
+    """For a branch that is not here, whose last commits may be known by nothing but its name."""
     landings = []
     for commit in reversed(commits):
         named = re.match(MERGE_SUBJECT, commit.subject) if len(commit.parents) == 2 else None
@@ -125,18 +126,23 @@ def _named_merges(
             continue
         name, merged = named[named.lastindex or 0], commit.parents[1]
         for track in tracks:
-            is_meant = name in (track.name, *track.formerly) and track.start and track.born <= commit.time
+            is_meant = name == track.name and track.start and track.born <= commit.time
             if is_meant and not track.is_live and _continues(project, track, merged):
                 landings.append((track, merged, merged))
     return landings
 
 
 def _continues(project: Project, track: Track, merged: str) -> bool:
-    """Anyone may merge a branch of the same name. It must grow from this one, or from where this was cut."""
+    """Anyone may merge a branch of that name. It must grow from this one, or from its start in its time."""
     if track.is_retired or not is_own(project, track, merged):
         return False
-    known = history.existing(project, filter(None, [track.tip])) or {track.start or ""}
-    return bool(history.contained(project, known, [merged]))
+    known = history.existing(project, filter(None, [track.tip]))
+    if not known:
+        is_anothers = any(name.startswith(HEADS) and at == merged for name, at in project.refs.items())
+        made = history.commits(project, [merged], (), "--no-walk")
+        if is_anothers or not any(track.could_have_made(commit.time) for commit in made):
+            return False
+    return bool(history.contained(project, known or {track.start or ""}, [merged]))
 
 
 def _ancestry(commits: list[Commit], tops: list[str]) -> dict[str, int]:

@@ -95,6 +95,10 @@ class Track:
         is_shared = "landed" in self.manifest and f"landed {tip}" in self.shared
         return None if is_shared else {"into": into, "commit": commit, "tip": tip}
 
+    def could_have_made(self, time: int) -> bool:
+        """A commit from before the branch was made or after it was deleted is another's of the same name."""
+        return self.born <= time <= (self.seen.get("lost") or time)
+
     def add_landing(self, commit: str, tip: str, into: str) -> None:
         self.landings.setdefault(commit, [tip, into])
 

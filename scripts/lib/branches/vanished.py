@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from ..store.files import names_in
+from ..store.files import TICK_NS, names_in
 from . import history, reflog
+from .lineage import written_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .tracks import Track
 
 MOST_LOOSE_OBJECTS = 20_000
+MOST_MERGES = 5
 
 
 def last_tips(follower: Follower) -> dict[str, list[str]]:
@@ -39,25 +41,28 @@ def last_tips(follower: Follower) -> dict[str, list[str]]:
 def note_merges(follower: Follower) -> None:
     """`git merge NAME` leaves the name in the reflog, which is the only sign of a fast-forward."""
     project = follower.project
-    tracks = [track for track in follower.vanished + follower.moved if track.start]
-    by_name = {name: track for track in reversed(tracks) for name in (*track.formerly, track.name)}
-    targets = {project.default_branch, *[track.base for track in tracks]}
-    for target in sorted(filter(None, targets)):
-        for entry in follower.log(target):
-            command, _, outcome = entry.message.partition(": ")
-            words = command.split(" ")
-            name = words[-1].removeprefix("origin/")
-            track = by_name.get(name) if words[0] in ("merge", "pull") and words[1:] else None
-            if track is None or name in (target, project.default_branch) or entry.time < track.born:
-                continue
-            if outcome.startswith(("Fast-forward", "Merge made")) and entry.mark not in track.seen.get(
-                "met", ()
-            ):
-                track.seen["met"] = [*track.seen.get("met", ())[-20:], entry.mark]
-                side = entry.new + ("" if outcome.startswith("Fast") else "^2")
+    tracks = [t for t in follower.vanished + follower.moved if t.start and t.name != project.default_branch]
+    for target in sorted(filter(None, {project.default_branch, *[track.base for track in tracks]})):
+        merges = _merges_by_name(follower.log(target)) if tracks else {}
+        for track in tracks:
+            for entry in merges.get(track.name, ()) if track.name != target else ():
+                if entry.time < track.born or entry.mark in track.seen.get("met", ()):
+                    continue
+                track.seen["met"] = [*track.seen.get("met", ()), entry.mark][-MOST_MERGES:]
+                side = entry.new + ("^2" if ": Merge made" in entry.message else "")
                 for merged in history.existing(project, [side]):
-                    if is_own(project, track, merged) and not _is_of_successor(follower, track, merged):
+                    if is_own(project, track, merged) and _fits_log(follower, track, merged):
                         track.add_landing(merged, merged, target)
+
+
+def _merges_by_name(log: list[reflog.Entry]) -> dict[str, list[reflog.Entry]]:
+    merges: dict[str, list[reflog.Entry]] = {}
+    for entry in log:
+        command, _, outcome = entry.message.partition(": ")
+        if command.startswith(("merge ", "pull ")) and outcome.startswith(("Fast-forward", "Merge made")):
+            name = command.rpartition(" ")[2].removeprefix("origin/")
+            merges[name] = [*merges.get(name, ()), entry][-MOST_MERGES:]
+    return merges
 
 
 def is_own(project: Project, track: Track, commit: str) -> bool:
@@ -68,27 +73,28 @@ def is_own(project: Project, track: Track, commit: str) -> bool:
     return not is_idle and not history.contained(project, [commit], [track.start or commit])
 
 
-def _is_of_successor(follower: Follower, track: Track, commit: str) -> bool:
-    return track.is_retired and commit in [entry.new for entry in follower.log(track.name)[1:]]
+def _fits_log(follower: Follower, track: Track, commit: str) -> bool:
+    """A live branch has its own commits in its log. For a lost one, no other bearer of its name may."""
+    bearers = [] if track.is_live else [branch for branch, _ in follower.renamed.get(track.name, ())]
+    logged = [entry.new for branch in (track.name, *bearers) for entry in follower.log(branch)[1:]]
+    return (commit in logged) == track.is_live
 
 
 def _since_last_seen(follower: Follower, track: Track) -> list[reflog.Entry]:
     """What the HEAD logs have on the branch after the last sighting, and before its name was used again."""
     since = int(track.seen["last"].split()[0]) if track.seen.get("last") else track.born
+    last = track.seen.get("ref") or track.tip or track.start
     successor = reflog.creation(follower.log(track.name))
     entries = []
     for log in follower.head_logs:
-        switches = [(n, e) for n, e in enumerate(log) if (e.names(reflog.SWITCHED) or "  ")[1] == track.name]
-        ends = [n for n, entry in switches if successor and entry.time >= successor.time]
-        if successor and ends:
-            began = [n for n, entry in switches if entry.mark == successor.mark]
-            log = log[: (began or ends)[-1 if began else 0]]
-        starts = [
-            n for n, entry in enumerate(log) if entry.mark == track.seen.get("birth") and n in dict(switches)
-        ]
-        found = reflog.while_on(log[starts[-1] if starts else 0 :], track.name)
-        entries += [entry for entry in found if entry.time >= since]
-    return sorted(entries, key=lambda entry: entry.time)
+        arrivals = [n for n, e in enumerate(log) if (e.names(reflog.SWITCHED) or ("", ""))[1] == track.name]
+        if successor:
+            began = [n for n in arrivals if log[n].mark == successor.mark][-1:]
+            later = [n for n in arrivals if log[n].time > successor.time]
+            log = log[: [*began, *later, len(log)][0]]
+        entries += reflog.while_on([entry for entry in log if entry.time >= since], track.name, last)
+    made = reflog.last_work(entries)
+    return entries if made is None or _fits_log(follower, track, made) else []
 
 
 def _add_orphans(follower: Follower, tracks: list[Track], tips: dict[str, list[str]]) -> None:
@@ -104,12 +110,20 @@ def _add_orphans(follower: Follower, tracks: list[Track], tips: dict[str, list[s
     for track in tracks:
         last = track.tip or track.seen["ref"]
         firsts = children.get(last, [])
+        if not track.tip:
+            since = track.seen.get("idle_at", 0) - TICK_NS
+            firsts = [commit for commit in firsts if written_at(_object_path(project, commit.id)) >= since]
         # Commits on a shared starting point are this branch's only if nothing else can account for them.
-        if track.tip or (len(firsts) == 1 and idle.count(last) == 1 and track.seen.get("alone")):
+        is_alone = idle.count(last) == 1 and follower.local.keys() >= set(track.seen.get("company", ()))
+        if track.tip or (len(firsts) == 1 and is_alone):
             line = list(firsts)
             for commit in line:
                 line += children.get(commit.id, [])
             tips[track.folder] += [commit.id for commit in line if commit.id not in children][:5]
+
+
+def _object_path(project: Project, name: str) -> str:
+    return f"{project.common_dir}/objects/{name[:2]}/{name[2:]}"
 
 
 def _loose_objects(project: Project, since: int) -> list[str]:

@@ -112,7 +112,7 @@ def _ends(track: Track, own: list[str], unmerged: Unmerged) -> list[str]:
     """For a branch that is not here. A remote's tip counts if it carries the work on, or is all there is."""
     remote = [tip for tip in own if tip in track.seen.get("remote", ())]
     for tip in remote:
-        is_first = not track.tip and unmerged.commits[tip].time >= track.born
+        is_first = not track.tip and track.could_have_made(unmerged.commits[tip].time)
         if tip != track.tip and (is_first or track.tip in unmerged.behind([tip])):
             track.tip, track.changes = tip, []
     orphans = [tip for tip in own if tip not in remote]
