@@ -24,6 +24,26 @@ def everything_in(store):
         ("DB_PASSWORD=correcthorse", "correcthorse"),
         ("the password is Tr0ub4dor!", "Tr0ub4dor"),
         ("数据库密码是Xy7pq2Lm，别外传", "Xy7pq2Lm"),
+        *[
+            (text.format(secret), secret)
+            for secret in ("Xk29dkfj3k", "a8f5f167f44f4964" * 2)
+            for text in (
+                *("mysql -u root -p{} shop", "curl -u admin:{} localhost", "psql --password {}"),
+                *("deploy --token {}", "DB_PASS={}", "SECRET_KEY_BASE={}", "<password>{}</password>"),
+                *("**Password:** {}", "**Password**: {}", "`API_KEY`: `{}`", "password=${}!"),
+                *("The password for the staging database is {}", "测试库密码 {}", "数据库密码是：{}"),
+                *("token 是 {}", "秘钥：{}", "密码：“{}”"),
+            )
+        ],
+        *[
+            (start + "a8f5f167f44f4964" * 3, "a8f5f167")
+            for start in (
+                *("OPENAI_KEY: ", "Authorization: Token ", "Cookie: sessionid=", "gsk_", "123456789:AA"),
+                *("https://example.com/open-apis/bot/v2/hook/", "https://example.com/webhook/send?key="),
+            )
+        ],
+        ("aws_secret_access_key = /Jalr" + "XUtnFEMI1K7MDENGbPxRfiCYzEXAMPLEKEY", "XUtn"),
+        ("POSTGRES_PASSWORD=my_password", "my_password"),
         ("Authorization: Bearer 0a1b2c3d4e5f6a7b8c9d", "0a1b2c3d"),
         ("-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEow\n-----END RSA PRIVATE KEY-----", "MIIEow"),
     ],
@@ -46,6 +66,16 @@ def test_secrets_are_masked_once(text, secret):
         "postgres://user:password@localhost/db and git@example.com:acme/shop.git",
         "See task-queue-retry-policy-for-uploads-2 and max_token: 4096",
         "src/auth.py::Token::refresh_v2",
+        "connect(password=db_password, user=user); token = oauth2_token; token = tokens[0]",
+        "The token is base64url encoded, the private key is secp256k1, and token: Uint8Array",
+        '{"password": "string"}; api_key: Config.API_KEY_V2; password=$DB_PASSWORD',
+        "密钥：AES-256-GCM，密码 10-128 位，令牌 2027-01-02 过期",
+        "git checkout sk-fix-login-redirect-loop-2024",
+        "Open http://localhost:3000?email=a@example.com",
+        "secret: arn:aws:secretsmanager:us-east-1:123:secret:db",
+        "mysql -u root -p shop; curl -u admin:$PASSWORD localhost; --password prompts for it",
+        "CACHE_KEY=orders-by-customer-v2-2027; first_pass=enabled",
+        "重置密码 reset_v2 接口，密钥 keys2.yml，token 是 OAuth2.0 的",
     ],
 )
 def test_what_only_looks_like_a_secret_is_kept(text):
