@@ -3,6 +3,7 @@
 Examples:
   moorings init
   moorings init --shared
+  moorings init --from shop-7a27103ffe6e
 """
 
 from __future__ import annotations
@@ -19,12 +20,22 @@ if TYPE_CHECKING:
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--shared", action="store_true", help="add a team scope in the project's .moorings/, to be committed"
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--shared", action="store_true", help="add a team scope in the project's .moorings/, to be committed")
+    add(
+        "--from",
+        dest="former",
+        metavar="KEY",
+        help="copy the memory in the store's repos/KEY to this project",
     )
 
 
 def run(args: Namespace, memory: Memory) -> Result:
+    if args.former is not None:
+        from .lib.notes.carrying import carry_over
+
+        summary = carry_over(memory, args.former)
+        return Result(summary.to_json(), summary.text())
     data = initialise(memory, shared=args.shared)
     lines = [f"{data['status']}: the store is {data['home']}; the project is {data['project'] or 'none'}"]
     if args.shared:

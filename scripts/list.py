@@ -12,6 +12,7 @@ from __future__ import annotations
 from .lib.cli.command import Command
 from .lib.cli.inputs import add_filter_arguments, count, filter_from
 from .lib.cli.result import RECORD_COLUMNS, Result, record_row
+from .lib.context.surroundings import former_name_line
 from .lib.index.query import Filter
 from .lib.notes.browse import counts, page
 
@@ -49,6 +50,8 @@ def run(args: Namespace, memory: Memory) -> Result:
         notices.append("Nothing found.")
     if "inbox" not in chosen.collections and (waiting := memory.count(Filter(collections=["inbox"]))):
         notices.append(f"{waiting} in the inbox: `moorings list --collection inbox`")
+    if former := former_name_line(memory):
+        notices.append(former)
     data = {"items": [record.to_json() for record in records], "total": total, "has_more": end < total}
     return Result(data, "\n".join(notices), columns=RECORD_COLUMNS, rows=[record_row(r) for r in records])
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 HANDOFF = "handoff"
 HEADINGS = {
+    "former": "",
     "preface": "",
     "pinned": "## Pinned",
     "state": "## Branch state",
@@ -86,7 +87,8 @@ class _Page:
             return False
         assess(self.memory, [record])
         for length in dict.fromkeys((tokens, min(tokens, ENTRY_TOKENS), ENTRY_TOKENS // 3)):
-            if self.add(section, f"- {label}{entry(record, length)[2:]}"):
+            text = entry(record, length)[2:]
+            if self.add(section, f"- {text}" if text.startswith(label) else f"- {label}{text}"):
                 self.shown[record.rowid] = record
                 return True
         return False
@@ -138,6 +140,7 @@ def _omission(count: int) -> str:
 def _fill(page: _Page, budget: int) -> None:
     memory = page.memory
     most = min(budget // SMALLEST_ENTRY + 1, 100_000)
+    page.add("former", plain(surroundings.former_name_line(memory)))
     page.add("preface", plain(clip(surroundings.preface(memory), min(page.tokens, page.size // 4) * 2 // 5)))
     pinned = memory.select(_private(memory, "notes", pinned=True), order="r.weight DESC", limit=most)
     for record in pinned:

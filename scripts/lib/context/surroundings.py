@@ -6,10 +6,11 @@ import os
 from functools import partial
 
 from ..branches.lineage import base_branch
+from ..project.identity import known_identities
 from ..store import limits
 from ..store.files import encode, is_within, names_in, read_exact, signature
 from ..store.frontmatter import Document
-from ..store.layout import PREFACE, SKILLS_FOLDER
+from ..store.layout import PREFACE, SKILLS_FOLDER, repo_scope
 from ..store.parsing import servable_text
 from ..text.titles import one_line
 from ..text.tokens import clip
@@ -79,6 +80,21 @@ def folders_line(memory: Memory) -> str:
         s for s in (memory.user, memory.repo, memory.branch, memory.team) if s and os.path.isdir(s.folder)
     ]
     return "Folders: " + "; ".join([f"{scope.kind} {scope.folder}" for scope in scopes]) if scopes else ""
+
+
+def former_name_line(memory: Memory) -> str:
+    """Until a project has notes, point to one with the same first commit: a rename looks just like a fork."""
+    project = memory.project
+    if project is None or os.path.isdir(repo_scope(memory.home, project.key).path("notes")):
+        return ""
+    roots = {identity for identity in project.identities if identity.startswith("root:")}
+    for key, identities in known_identities(memory.home).items() if roots else ():
+        if roots.intersection(identities) and os.path.isdir(repo_scope(memory.home, key).path("notes")):
+            return (
+                f"This project has no notes, but {key} has, and has the same first commit. If this is that"
+                f" project under a new remote, `moorings init --from {key}` copies its memory here."
+            )
+    return ""
 
 
 def _about(scope: Scope, relpath: str) -> str:

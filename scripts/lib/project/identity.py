@@ -66,11 +66,17 @@ def known_checkouts(home: str) -> dict[str, list[str]]:
     return checkouts
 
 
-def _known_key(home: str, project: Project) -> str | None:
+def known_identities(home: str) -> dict[str, list[str]]:
+    """For each repo key in the store, the identities that its manifest lists."""
     listed = {}
     for key in names_in(os.path.join(home, "repos")):
         identities = read_manifest(os.path.join(home, "repos", key)).get("identities")
         listed[key] = [str(identity) for identity in identities] if isinstance(identities, list) else []
+    return listed
+
+
+def _known_key(home: str, project: Project) -> str | None:
+    listed = known_identities(home)
     has_remote = bool(project.identities) and project.identities[0].startswith("remote:")
     for key, identities in listed.items() if has_remote else ():
         if project.identities[0] in identities:
