@@ -34,7 +34,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("--tag", action="append", help="repeatable")
     add("--topic", help="the folder under notes/; default: its type")
     add("--anchor", action="append", default=[], help="PATH, PATH::Symbol, a directory or a glob; repeatable")
-    add("--no-anchor", action="store_true", help="do not anchor the code that the text mentions")
+    add("--no-anchor", action="store_true", help="neither anchor the code that it mentions, nor offer to")
     add("--supersedes", action="append", default=[], metavar="ID", help="the note that this replaces")
     add("--related", action="append", metavar="ID", help="a related note; repeatable")
     add("--depends-on", action="append", metavar="ID", help="a note that this rests on; repeatable")
@@ -70,13 +70,9 @@ def run(args: Namespace, memory: Memory) -> Result:
         "pinned": args.pin,
         "source": args.source,
         "session": memory.session,
+        "auto_anchor": False if args.no_anchor else None,
     }
-    options = {
-        "scope": args.scope,
-        "topic": args.topic,
-        "force": args.force,
-        "auto_anchor": not args.no_anchor,
-    }
+    options = {"scope": args.scope, "topic": args.topic, "force": args.force}
     if args.summary_json is None:
         text = text_or_stdin(args.text)
         with memory.transaction("capture", dry_run=args.dry_run) as tx:
@@ -128,6 +124,8 @@ def describe(outcome: Outcome) -> str:
         f"  similar: {m.record.id} {m.record.title} ({m.score:.2f}, {m.recommendation})"
         for m in outcome.similar
     ]
+    if rival := next((m.record for m in outcome.similar if m.recommendation == "supersede"), None):
+        lines.append(f"  if it replaces that: capture the same text again with --supersedes {rival.id}")
     return "\n".join(lines)
 
 

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from .lib.cli.command import Command
 from .lib.cli.result import Result, written
-from .lib.curate.marks import clear
 from .lib.drift.confirm import confirm
 from .lib.drift.freshness import assess
 
@@ -26,11 +25,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, memory: Memory) -> Result:
-    before = memory.get(args.id)
-    record = confirm(memory, before)
+    with memory.transaction("confirm") as tx:
+        record = confirm(tx, memory.get(args.id))
     assess(memory, [record])
-    was_flagged = clear(memory, record.id)
-    status = "unchanged" if record is before and not was_flagged else "confirmed"
+    status = "confirmed" if tx.change else "unchanged"
     anchors = [anchor["target"] for anchor in record.anchors]
     result = written(status, record, freshness=record.freshness, anchors=anchors)
     if not anchors:

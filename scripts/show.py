@@ -38,7 +38,8 @@ def run(args: Namespace, memory: Memory) -> Result:
         record.body,
         "",
     ]
-    states = {drift["anchor"]: drift["state"] for drift in record.drift}
+    states = {a["target"]: "not confirmed yet" for a in record.anchors if not a.get("prints")}
+    states |= {drift["anchor"]: drift["state"] for drift in record.drift}
     lines += [f"anchor: {target} ({states.get(target, 'unchanged')})" for target in data["anchors"]]
     for drift in record.drift:
         lines += [cause(drift), drift["diff"]]

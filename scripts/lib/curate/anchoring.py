@@ -39,11 +39,15 @@ def offers(memory: Memory) -> Iterator[tuple[Record, list[str]]]:
         compute = partial(_naming_code, memory, list(batch), deadline)
         naming = memory.index.memo(f"anchorable:{project.root}:{number}", signature, compute)
         for note in memory.load(naming or []):
-            if anchors := find(memory, claim_of(note.body)):  # asked again, since the code may have moved on
+            if anchors := _named_by(memory, note):  # asked again, since the code may have moved on
                 yield note, anchors
 
 
 def _naming_code(memory: Memory, rowids: list[int], deadline: float) -> list[int] | None:
     if time.monotonic() > deadline:
         return None
-    return [note.rowid for note in memory.load(rowids) if find(memory, claim_of(note.body))]
+    return [note.rowid for note in memory.load(rowids) if _named_by(memory, note)]
+
+
+def _named_by(memory: Memory, note: Record) -> list[str]:
+    return find(memory, claim_of(note.body)) if note.meta.get("auto_anchor", True) else []

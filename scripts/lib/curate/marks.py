@@ -75,6 +75,11 @@ def open_flags(memory: Memory) -> list[Flag]:
     return [known for known in _load(memory)["flags"].values() if _is_open(memory, known)]
 
 
+def is_flagged(memory: Memory, note: Record) -> bool:
+    known = _load(memory)["flags"].get(note.id)
+    return known is not None and _is_open(memory, known)
+
+
 def drift_reason(drifts: Sequence[dict[str, Any]]) -> str:
     causes = [f"{d['anchor']} {'is gone' if d['state'] == 'gone' else 'changed'}" for d in drifts]
     return ", ".join(causes)

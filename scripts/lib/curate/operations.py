@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..drift.confirm import confirmed
+from ..drift.confirm import confirm
 from ..errors import MooringsError
 from ..notes import change, places, write
 from ..notes.capture import capture, check_type, snapshot
@@ -32,6 +32,8 @@ def create(run: Run, step: Step) -> Record:
     sources = _sources(run, step)
     meta = {**folding.inherited({}, sources), **_header(step)}
     anchors = meta.pop("anchors", [])
+    if any(source.meta.get("auto_anchor") is False for source in sources):
+        meta["auto_anchor"] = False
     body = step.get("body") or folding.joined(run.tx, "", sources)
     if not body.strip():
         raise MooringsError("empty", "The note has no text.", "Give it a `body`, or records in `from`.")
@@ -102,10 +104,8 @@ def archive(run: Run, step: Step) -> Record:
     return write.archive(run.tx, record, extra)
 
 
-def confirm(run: Run, step: Step) -> Record:
-    note = _as_reviewed(run, step, run.find(step, live=True))
-    anchors = confirmed(run.memory, note) if note.anchors else None
-    return write.update(run.tx, note, {"anchors": anchors, "updated": timestamp()})
+def confirm_reviewed(run: Run, step: Step) -> Record:
+    return confirm(run.tx, _as_reviewed(run, step, run.find(step, live=True)))
 
 
 def insight(run: Run, step: Step) -> Record:
@@ -184,7 +184,7 @@ OPERATIONS: dict[str, Callable[[Run, Step], Record | None]] = {
     "supersede": supersede,
     "archive": archive,
     "discard": archive,
-    "confirm": confirm,
+    "confirm": confirm_reviewed,
     "insight": insight,
     "preface": preface,
     "archive_branch": archive_branch,

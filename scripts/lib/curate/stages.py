@@ -10,6 +10,8 @@ from functools import partial
 
 from ..cli.result import Result
 from ..context.assemble import build_context
+from ..drift.changes import named
+from ..drift.report import title_of
 from ..errors import MooringsError
 from ..health.checks import examine, exit_status
 from ..memory import Memory
@@ -71,8 +73,8 @@ def finish(memory: Memory, options: Options) -> list[Result]:
 def verify(memory: Memory, options: Options) -> list[Result]:
     """Check the store, and that no note is stale. Changes nothing."""
     notes = stale_notes(memory)
-    stale = [{"id": note.id, "title": note.title, **drift} for note in notes for drift in note.drift]
-    lines = [f"stale {note.id} “{note.title}”: {marks.drift_reason(note.drift)}" for note in notes]
+    stale = [{**named(note), **drift} for note in notes for drift in note.drift]
+    lines = [f"stale {note.id} “{title_of(named(note))}”: {marks.drift_reason(note.drift)}" for note in notes]
     return [_doctor(memory), Result({"stale": stale}, "\n".join(lines), int(bool(notes)))]
 
 

@@ -74,6 +74,8 @@ def outcome_text(outcome: dict[str, Any]) -> str:
         lines.append("dry run: nothing was written")
     elif outcome["status"] == "unchanged":
         lines.append("Nothing changed.")
+    elif outcome["change"]:
+        lines.append(f"change {outcome['change']}")
     return "\n".join(lines)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..context.entries import origin
 from ..index.query import Filter
 from ..text.dates import timestamp
 from . import targets, work
@@ -34,13 +35,13 @@ def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
             for target in {anchor["target"], verdict.target}:
                 moored.setdefault(targets.split(target)[0], {})[record.id] = record
             if verdict.state == "unconfirmed":
-                report["unconfirmed"].append({**_named(record), "anchor": anchor["target"]})
+                report["unconfirmed"].append({**named(record), "anchor": anchor["target"]})
             elif verdict.target != anchor["target"]:
-                report["moved"].append({**_named(record), "anchor": anchor["target"], "to": verdict.target})
+                report["moved"].append({**named(record), "anchor": anchor["target"], "to": verdict.target})
         for drift in explain_verdicts(inspector, record, verdicts) if record.drift else ():
             paths = {targets.split(drift["anchor"])[0], drift["path"]}
             is_older = since is not None and not any(_covered(path, touched) for path in paths)
-            report["stale_before" if is_older else "stale"].append({**_named(record), **drift})
+            report["stale_before" if is_older else "stale"].append({**named(record), **drift})
     report["stale"].sort(key=lambda entry: (entry["path"], entry["line"], entry["id"]))
     for entry in report["stale"]:  # work committed long ago is still the cause
         if not targets.is_set(entry["path"]):
@@ -59,8 +60,9 @@ def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
     }
 
 
-def _named(record: Record) -> dict[str, str]:
-    return {"id": record.id, "title": record.title}
+def named(record: Record) -> dict[str, str]:
+    shared = {"origin": origin(record)} if record.scope.kind == "team" else {}
+    return {"id": record.id, "title": record.title, **shared}
 
 
 def _covered(pattern: str, paths: list[str]) -> list[str]:
@@ -109,7 +111,7 @@ def _dependents(memory: Memory, stale: set[str]) -> Entries:
         for record in resting.get(base, ()):
             if record.id not in reached:
                 reached.append(record.id)
-                found.append({**_named(record), "depends_on": base})
+                found.append({**named(record), "depends_on": base})
     return found
 
 
@@ -129,7 +131,7 @@ def _nearby(changes: Entries, moored: dict[str, dict[str, Record]]) -> Entries:
         for record in records.values() if path.rpartition("/")[0] in busy else ():
             if record.id not in seen and record.freshness != "stale":
                 seen.add(record.id)
-                found.append({**_named(record), "path": path})
+                found.append({**named(record), "path": path})
     return found
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from ..curate.marks import is_flagged
 from ..errors import MooringsError
 from ..notes import write
+from ..text.dates import timestamp
 from .anchors import entry
 from .freshness import Inspector
 from .piece import is_foreign
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
     from ..memory import Memory
     from ..store.record import Record
+    from ..store.transaction import Transaction
 
 # Enough for the branches that are open at one time; the oldest goes first.
 MAX_PRINTS = 8
@@ -45,10 +48,15 @@ def confirmed(memory: Memory, record: Record, *, anew: bool = False) -> list[dic
     return anchors
 
 
-def confirm(memory: Memory, record: Record) -> Record:
-    """Write the confirmation. Returns `record` itself when it was confirmed already."""
-    with memory.transaction("confirm") as tx:
-        return write.update(tx, record, {"anchors": confirmed(memory, record) or None})
+def confirm(tx: Transaction, record: Record) -> Record:
+    """Write the confirmation. Returns `record` itself when there was no doubt to settle."""
+    anchors = confirmed(tx.memory, record) or None
+    return write.update(tx, record, {"anchors": anchors, **answer_to_flag(tx.memory, record)})
+
+
+def answer_to_flag(memory: Memory, record: Record) -> dict[str, str]:
+    """A flag stands until its note changes, so a new date clears it, and `undo` brings it back."""
+    return {"updated": timestamp()} if is_flagged(memory, record) else {}
 
 
 def _gone(inspector: Inspector, record: Record, target: str) -> MooringsError:

@@ -21,6 +21,10 @@ def cause(entry: dict[str, Any]) -> str:
     return text
 
 
+def title_of(entry: dict[str, Any]) -> str:
+    return f"{entry['title']} [{entry['origin']}]" if "origin" in entry else str(entry["title"])
+
+
 def _section(heading: str, lines: list[str]) -> list[str]:
     more = [f"and {len(lines) - MAX_LISTED} more"] if len(lines) > MAX_LISTED else []
     return [f"{heading}:", *[f"  {line}" for line in lines[:MAX_LISTED] + more]] if lines else []
@@ -34,7 +38,7 @@ def summary(report: dict[str, Any]) -> str:
 def as_text(report: dict[str, Any]) -> str:
     lines = []
     for entry in report["stale"]:
-        lines += [f"stale {entry['id']}: {entry['title']}", f"  {cause(entry)}"]
+        lines += [f"stale {entry['id']}: {title_of(entry)}", f"  {cause(entry)}"]
         lines += [f"    {line}" for line in entry["diff"].split("\n") if not line.endswith(_LABELS)]
     lines += _section("changed", [f"{change['status']} {change['path']}" for change in report["changes"]])
     for key, heading, detail in (
@@ -43,7 +47,7 @@ def as_text(report: dict[str, Any]) -> str:
         ("nearby", "in the same folder, and not affected", "{path}"),
         ("stale_before", "stale already", "{anchor}"),
     ):
-        lines += _section(heading, [f"{e['id']} {e['title']} ({detail.format(**e)})" for e in report[key]])
+        lines += _section(heading, [f"{e['id']} {title_of(e)} ({detail.format(**e)})" for e in report[key]])
     lines += _section(
         "next", [f"{step['command']}  # {step['reason']}" for step in report["suggested_actions"]]
     )

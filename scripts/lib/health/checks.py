@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from ..errors import MooringsError
-from .folders import check_folders, check_settings
+from .folders import check_checkout, check_folders, check_settings
 from .hosts import check_hook_failures, check_wiring
 from .listings import check_listings, refresh_listings
 from .problem import Problem
@@ -21,6 +21,7 @@ CHECKS: list[Callable[[Memory], Iterable[Problem]]] = [
     check_records,
     check_listings,
     check_folders,
+    check_checkout,
     check_wiring,
     check_hook_failures,
 ]

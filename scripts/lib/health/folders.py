@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from difflib import get_close_matches
+from shutil import which
 from typing import TYPE_CHECKING
 
 from ..store import limits
@@ -37,6 +38,14 @@ def check_settings(memory: Memory) -> Iterator[Problem]:
         yield Problem(
             os.path.join(memory.home, "config.yaml"), 1, "warning", f"{key} is not a setting{nearest}"
         )
+
+
+def check_checkout(memory: Memory) -> Iterator[Problem]:
+    """git refuses a checkout that another user owns, as is common in a container."""
+    project = memory.project
+    if project and project.is_git and which("git") and project.git("rev-parse", "--git-dir") is None:
+        message = "git cannot read this checkout, so names in notes go unanchored and merges unnoticed"
+        yield Problem(project.root, 1, "warning", f"{message}; `git status` there says why")
 
 
 def _walk(scope: Scope, folder: str) -> Iterator[Problem]:

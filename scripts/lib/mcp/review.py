@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..drift.confirm import confirmed
+from ..drift.confirm import confirm
 from ..drift.explain import explain
 from ..errors import MooringsError
 from ..index.query import WEIGHTIEST, Filter
@@ -37,7 +37,7 @@ def _settle(memory: Memory, arguments: Json) -> Json:
         if both := sorted(holding.keys() & obsolete.keys()):
             raise MooringsError("invalid", f"{both[0]} is in both confirm and archive.", "Choose one.")
         for record in holding.values():
-            write.update(tx, record, {"anchors": confirmed(memory, record) or None})
+            confirm(tx, record)
         for record in obsolete.values():
             write.archive(tx, record)
     return {"confirmed": list(holding), "archived": list(obsolete)}

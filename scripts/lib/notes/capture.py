@@ -109,16 +109,22 @@ def capture(
         return _to_inbox(tx, body, meta, scope)
     target = scope_of(memory, body, note_type, scope, anchored=bool(anchors))
     is_snapshot = note_type in SNAPSHOT_TYPES
-    stamped, found = _anchors(memory, body, target, anchors, auto_anchor and not is_snapshot)
+    automatic = auto_anchor and meta.get("auto_anchor", True) and not is_snapshot
+    stamped, found = _anchors(memory, body, target, anchors, automatic)
+    implied: dict[str, Any] = {"anchors": stamped or None}
+    if note_type == "reminder" and "due" not in meta:
+        from ..text.deadlines import named_day
+
+        implied["due"] = named_day(body)
     if target.kind == "branch" and not is_snapshot and not stamped:
         from ..text.classify import is_general
 
         meta.setdefault("promote", is_general(body) or None)
-    draft = write.compose(tx, target, "notes", {**meta, "anchors": stamped or None}, body, topic)
+    draft = write.compose(tx, target, "notes", {**meta, **implied}, body, topic)
     if is_snapshot:
         return _replace_snapshot(tx, draft, replaced)
-    # A twin in a narrower scope than the one asked for does not make this note redundant.
-    floor = WIDTH[target.kind] if scope else 0
+    # A twin in a narrower scope than the one asked for, or than its type needs, does not make it redundant.
+    floor = WIDTH[target.kind] if scope or note_type in places.OUTLIVE_A_BRANCH else 0
     for twin in _repeats(tx, draft, "notes", titled="title" in meta):
         if WIDTH[twin.scope.kind] >= floor:
             return _repeated(tx, twin, draft, replaced, explicit=meta, found=found)
@@ -239,12 +245,14 @@ def _repeated(
 ) -> Outcome:
     """An exact repeat adds no note and confirms no anchor, but what is newly asked for is kept."""
     known = {anchor["target"] for anchor in twin.anchors}.union(found)
-    settings = ("importance", "pinned", "due")
+    settings = ("importance", "pinned", "due", "auto_anchor")
     changes: dict[str, Any] = {key: draft.meta[key] for key in settings if key in explicit}
     if twin.scope.kind != "user" and (added := [a for a in draft.anchors if a["target"] not in known]):
         changes["anchors"] = twin.anchors + added
-    if set(draft.tags) - set(twin.tags):
-        changes["tags"] = twin.tags + draft.tags
+    for key in ("tags", "aliases", "related", "depends_on"):
+        present = twin.meta.get(key, [])
+        if new := [value for value in draft.meta.get(key, ()) if value not in (*present, twin.id)]:
+            changes[key] = present + new
     record = write.update(tx, twin, changes) if changes and twin.scope.kind != "team" else twin
     for old in replaced:
         if old.id != twin.id:

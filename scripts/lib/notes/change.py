@@ -47,6 +47,12 @@ def edit(
         target = _snapshot_scope(tx, record, changes.get("type", record.type), target)
     if add_anchors or drop_anchors or confirm or (record.anchors and target != record.scope):
         changes["anchors"] = _anchors(tx, record, target, add_anchors, drop_anchors, confirm) or None
+        if drop_anchors and not changes["anchors"]:
+            changes["auto_anchor"] = False  # or `suggest` would offer the same ones straight back
+    if confirm:
+        from ..drift.confirm import answer_to_flag
+
+        changes.update(answer_to_flag(memory, record))
     return write.relocate(tx, write.update(tx, record, changes, body), target, topic)
 
 

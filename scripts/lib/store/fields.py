@@ -109,7 +109,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("type", "kind", "status"), _word),
     **dict.fromkeys(("aliases", "revised_in", *LINK_KEYS), _texts),
     **dict.fromkeys(("created", "updated", "due"), _date),
-    **dict.fromkeys(("pinned", "promote"), _flag),
+    **dict.fromkeys(("pinned", "promote", "auto_anchor"), _flag),
     "tags": _tags,
     "source": _source,
     "importance": _importance,

@@ -24,7 +24,7 @@ def derive_title(body: str) -> str:
     line = _unmarked(lines[0])
     ends = [at for mark in SENTENCE_ENDS if (at := line.find(mark, 4)) > 0]
     end = min([at for at in ends if not line[:at].endswith(ABBREVIATIONS)], default=len(line))
-    return clip(line[:end].rstrip(".:：") or line, TITLE_TOKENS)
+    return clip(line[:end].rstrip(".:： ") or line, TITLE_TOKENS)
 
 
 def derive_description(body: str) -> str:
@@ -34,8 +34,16 @@ def derive_description(body: str) -> str:
 
 
 def _prose_lines(body: str) -> list[str]:
-    lines = [one_line(line) for line in body.lstrip()[:2000].splitlines()]
-    return [line for line in lines if line.strip("-=*_ ") and not line.startswith(("```", "<!--"))]
+    """The lines outside code blocks, or the code if there is nothing else."""
+    prose: list[str] = []
+    code: list[str] = []
+    is_code = False
+    for line in map(one_line, body.lstrip()[:2000].splitlines()):
+        if line.startswith("```"):
+            is_code ^= line.count("```") == 1
+        elif line.strip("-=*_ ") and not line.startswith("<!--"):
+            (code if is_code else prose).append(line)
+    return prose or code
 
 
 def _is_heading(line: str) -> bool:
