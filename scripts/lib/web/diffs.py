@@ -39,9 +39,8 @@ def records_among(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
     records = []
     for file in files:
         if file.get("id") and file["after"] is not None:
-            old = (
-                (left.pop(file["id"], None) or left.pop(file["after"], file)) if not file["before"] else file
-            )
+            keys = [key for key in (file["id"], file["after"]) if key in left and not file["before"]]
+            old = left.pop(keys[0]) if keys else file
             records.append({**file, "from": old.get("from") or old["path"], "before": old["before"]})
     return records + [file for file in left.values() if file.get("id")]
 

@@ -70,7 +70,7 @@ def number(name: str, default: int = 0) -> int:
 def posted(*required: str) -> dict[str, Any]:
     """The JSON object that was sent. Each of the `required` keys holds a text."""
     try:
-        given = json.loads(request.get_data())
+        given = json.loads(request.get_data(), parse_constant=int)  # NaN is refused: a browser cannot read it
     except (ValueError, RecursionError) as error:
         raise MooringsError("bad_json", f"That is not valid JSON: {error}.", "Correct it.") from None
     if not isinstance(given, dict):
