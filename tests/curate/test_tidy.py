@@ -56,6 +56,14 @@ def test_a_contradiction_is_raised_once_and_not_again_when_dismissed(repo, load)
     assert "Different regions" in repo.json("insight", "list", "--all")["items"][0]["body"]
 
 
+def test_twins_that_were_looked_at_and_kept_are_not_proposed_again(repo, load):
+    load({"id": "one", "body": "Logs are JSON"}, {"id": "two", "body": "Logs are JSON", "type": "fact"})
+    assert list(by_kind(repo.json("tidy"))) == ["duplicate"]
+    insight = repo.json("insight", "add", "Twins?", "--related", "one", "--related", "two")
+    repo.json("insight", "dismiss", insight["id"], "--reason", "Both are wanted")
+    assert repo.json("tidy")["proposals"] == []
+
+
 def test_lessons_that_recur_become_a_pattern(repo, load):
     texts = (
         "The deploy failed because the database migration ran after the restart",

@@ -39,14 +39,14 @@ def groom(memory: Memory, limit: int) -> plans.Plan:
     return plans.plan(
         memory,
         "groom",
-        [_proposal(memory, entry) for entry in entries],
+        [grooming_of(memory, entry) for entry in entries],
         omitted=memory.count(inbox) - len(entries),
         topics=list(counts(memory, lasting_notes(), "topic"))[:TOPICS_LISTED],
         preface=_preface(memory),
     )
 
 
-def _proposal(memory: Memory, entry: Record) -> plans.Proposal:
+def grooming_of(memory: Memory, entry: Record) -> plans.Proposal:
     matches = similar(memory, entry)
     nearest = _nearest(memory, entry, matches)
     note_type = _type_of(memory, entry)

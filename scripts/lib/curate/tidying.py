@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ..drift.freshness import assess
@@ -40,10 +41,12 @@ def tidy(memory: Memory, limit: int) -> plans.Plan:
     """At most `limit` groups of each kind (0: all). A note is in one group only, so proposals never clash."""
     pairs = likely_pairs(memory)
     raised = _raised(memory)
+    closed = [ids for ids, status in raised.items() if status != "open"]
+    kept_apart = {frozenset(two) for ids in closed for two in combinations(ids, 2)}
     findings: dict[str, list[Finding]] = {
         "empty": _chunks(_empty_notes(memory), _archive_empty),
         "expired": _expired(memory),
-        "duplicate": _duplicates(pairs),
+        "duplicate": _duplicates([p for p in pairs if _ids([p.older, p.newer]) not in kept_apart]),
         "contradictory": [
             ([pair.older, pair.newer], partial(_contradiction, known is not None))
             for pair in pairs

@@ -10,7 +10,7 @@ from werkzeug import Response
 
 from ..branches.graduation import propose
 from ..branches.landed import awaiting_graduation
-from ..curate.grooming import _proposal as grooming_of
+from ..curate.grooming import grooming_of
 from ..curate.staleness import stale_notes
 from ..drift.freshness import assess
 from ..index.lookup import links_of

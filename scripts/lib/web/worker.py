@@ -14,13 +14,11 @@ from ..curate.distilling import distill
 from ..curate.grooming import groom
 from ..curate.tidying import tidy
 from ..errors import MooringsError
-from ..index.query import Filter
 from ..memory import Memory
 from .places import Absent, choose
 
 GROUPS_OF_EACH_KIND = 10
 ENTRIES = 50
-KEPT_TWINS = "duplicate"
 PAIR_KINDS = ("supersede", "duplicate")
 
 
@@ -49,21 +47,9 @@ def _make(memory: Memory, kind: str, name: str) -> dict[str, Any]:
     elif kind == "tidy":
         plan = tidy(memory, GROUPS_OF_EACH_KIND)
     else:
-        return _pairs(memory)
+        proposals = tidy(memory, GROUPS_OF_EACH_KIND)["proposals"]
+        return {"proposals": [item for item in proposals if item["kind"] in PAIR_KINDS]}
     return {"plan": plan, "previews": [plans.preview(memory, item) for item in plan["proposals"]]}
-
-
-def _pairs(memory: Memory) -> dict[str, Any]:
-    """Less the notes that someone chose to keep side by side."""
-    closed = memory.select(Filter(collections=["insights"], archived=True, everything=True))
-    settled = {frozenset(insight.meta.get("related", ())) for insight in closed}
-    plan = tidy(memory, GROUPS_OF_EACH_KIND + sum(insight.type == KEPT_TWINS for insight in closed))
-    proposals = [
-        item
-        for item in plan["proposals"]
-        if item["kind"] in PAIR_KINDS and frozenset(brief["id"] for brief in item["records"]) not in settled
-    ]
-    return {"proposals": proposals}
 
 
 def _main() -> None:
