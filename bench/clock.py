@@ -1,10 +1,12 @@
-"""Timing whole processes, and calls to an MCP server."""
+"""Timing whole processes, calls to an MCP server, and pages."""
 
 import json
 import os
 import subprocess
 import tempfile
 import time
+import urllib.parse
+import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -103,3 +105,24 @@ class McpServer:
         while "id" not in (answer := json.loads(self.process.stdout.readline())):
             pass
         return answer["result"]
+
+
+class WebServer:
+    def __init__(self, machine: Machine, program: Path) -> None:
+        command = [program, "ui", "--no-open", "--format", "json"]
+        self.process = subprocess.Popen(
+            command, cwd=machine.folder, env=machine.environment, stdout=subprocess.PIPE
+        )
+        self.address = json.loads(self.process.stdout.readline())
+
+    def get(self, path: str, **query: str) -> Timing:
+        encoded = urllib.parse.urlencode({**query, "token": self.address["token"]})
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        began = time.perf_counter()
+        with direct.open(f"http://127.0.0.1:{self.address['port']}{path}?{encoded}") as response:
+            page = response.read().decode()
+        return Timing((time.perf_counter() - began) * 1000, page)
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.communicate()

@@ -4,9 +4,10 @@ import json
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
-from clock import Machine, McpServer, Timing
+from clock import Machine, McpServer, Timing, WebServer
 from workload import Workload, git
 
 # A command line and its standard input
@@ -163,3 +164,10 @@ class Moorings:
             lambda: server.call("memory_update", content=work.text(), entryType="decision"),
         )
         yield "mcp: memory_review", lambda: server.call("memory_review")
+        web = WebServer(self.machine, self.program)
+        stack.callback(web.close)
+        yield "page: search", lambda: web.get("/", q=work.query())
+        yield "page: note", lambda: web.get("/note", id=self.some_id())
+        yield "page: editor", lambda: web.get("/editor", id=self.some_id())
+        for name in ("", "review", "context", "plans", "branches", "history"):
+            yield f"page: {name or 'notes'}", partial(web.get, f"/{name}")
