@@ -19,7 +19,7 @@ path also works. Each command also runs alone, as `python -m moorings.save`. For
 | Exit code | Meaning |
 |---|---|
 | 0 | Done |
-| 1 | A check found something that needs attention, or a write was held |
+| 1 | A check needs attention, a write was held, or a step after the change failed (`status: incomplete`) |
 | 2 | An error, and nothing changed; in JSON, `{"error": {"code", "message", "hint"}}` |
 """
 ENVIRONMENT = """

@@ -18,6 +18,7 @@ from .project.identity import identify
 from .store import layout
 from .store.config import load_config
 from .store.record import Record
+from .store.secrets import masked
 from .store.state import state_path
 
 TYPE_CHECKING = False
@@ -78,8 +79,10 @@ class Memory:
             try:
                 return action(self)
             except sqlite3.DatabaseError as error:
-                if isinstance(error, sqlite3.ProgrammingError) or any(tx.change for tx in self.changes):
+                if isinstance(error, sqlite3.ProgrammingError):
                     raise
+                if any(tx.change for tx in self.changes):  # to run it again would write twice
+                    raise MooringsError("index", f"The index failed: {error}.", "It mends itself.") from error
                 if is_busy(error):
                     raise MooringsError("locked", "The index is busy.", "Try again in a moment.") from None
                 self.index.discard(in_memory="full" in str(error) or "I/O" in str(error))
@@ -89,6 +92,13 @@ class Memory:
         finally:
             if "index" in self.__dict__:
                 self.index.close()
+
+    def incomplete(self, error: MooringsError) -> dict[str, Any]:
+        """The answer to a request that failed after its change: an error would say that nothing changed."""
+        if not any(tx.is_undoable for tx in self.changes):
+            raise error
+        cause = masked(f"{error.message} {error.hint}")
+        return {"status": "incomplete", "warning": f"A change was made, but what follows it failed. {cause}"}
 
     @cached_property
     def index(self) -> Index:

@@ -12,7 +12,7 @@ from ..context.entries import plain
 from ..errors import MooringsError
 from ..memory import Memory
 from ..store.secrets import masked
-from .result import ERROR, Result
+from .result import ATTENTION, ERROR, Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,7 +91,10 @@ class Command:
             from .terminal import progress_bar
 
             memory.progress = progress_bar
-        result = memory.attempt(lambda memory: self.run(args, memory))
+        try:
+            result = memory.attempt(lambda memory: self.run(args, memory))
+        except MooringsError as error:
+            result = Result(data := memory.incomplete(error), data["warning"], ATTENTION)
         _report_changes(result, memory)
         return result
 

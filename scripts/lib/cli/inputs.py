@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
     from typing import Any
 
+FENCE = "```"
+
 
 def read_text(path: str, limit: int, what: str) -> str:
     """A UTF-8 file, or standard input for `-`."""
@@ -42,8 +44,10 @@ def text_or_stdin(words: list[str]) -> str:
 
 def read_json(argument: str, what: str) -> Any:
     """JSON given in the argument itself, in the file that it names, or on standard input for `-`."""
-    is_inline = argument.lstrip().startswith(("{", "["))
+    is_inline = argument.lstrip().startswith(("{", "[", FENCE))
     text = argument if is_inline else read_text(argument, limits.MESSAGE_BYTES, what)
+    if text.lstrip().startswith(FENCE):  # as a model hands it over
+        text = text.strip().removeprefix(FENCE).removeprefix("json").removesuffix(FENCE)
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

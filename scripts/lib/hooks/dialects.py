@@ -66,7 +66,9 @@ class Event:
 
 
 def _first_text(values: object) -> str:
-    texts = [value for value in values if value and isinstance(value, str)] if isinstance(values, list) else []
+    texts = (
+        [value for value in values if value and isinstance(value, str)] if isinstance(values, list) else []
+    )
     return storable(texts[0]) if texts else ""
 
 

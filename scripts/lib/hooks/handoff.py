@@ -86,7 +86,7 @@ def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed
     meta = {"title": clip(f"Changed {listed(files, FILES_IN_TITLE)}", 40), "head": head}
     with memory.transaction("handoff") as tx:
         # Masked before it is cut, since half a secret is no longer recognised. Traces sync; paths should not.
-        summary = portable(memory, summary.encode(errors="replace").decode().replace("\0", ""))
+        summary = portable(memory, summary)
         summary = clip(tx.mask(summary).strip(), SUMMARY_TOKENS)
         mine = Filter(collections=["traces"], types=[HANDOFF], session=memory.session or "")
         earlier = next(iter(memory.select(mine, limit=1)), None)

@@ -1,6 +1,6 @@
 """Looking at a large store's files on other cores, while this process is still importing.
 
-At 10,000 notes that is half of a command's work. Forked helpers share the same `survey` that the command would
+At 10,000 notes that is half of a command's work. Forked helpers share the `survey` that the command would
 make. Which scopes a folder sees is a guess from earlier runs; a wrong guess costs time and no more.
 """
 

@@ -27,7 +27,9 @@ def stamp_of(name: bytes, status: os.stat_result) -> int:
     return (status.st_ctime_ns * 2 + status.st_mtime_ns + status.st_size + crc32(name)) % MODULUS
 
 
-def look_at(scope: Scope, folder: str, share: slice = EVERYTHING) -> tuple[dict[bytes, int], list[str], set[bytes]]:
+def look_at(
+    scope: Scope, folder: str, share: slice = EVERYTHING
+) -> tuple[dict[bytes, int], list[str], set[bytes]]:
     """The stamps of a folder's record files, its subfolders, and which of the files have hard links.
 
     Symbolic links are never followed. No status is kept, since 10,000 of them would cost a third more time.
@@ -40,8 +42,12 @@ def look_at(scope: Scope, folder: str, share: slice = EVERYTHING) -> tuple[dict[
         return {}, [], set()
     try:
         names = os.listdir(os.fsencode(scope.path(folder)))
-        records = [name for name in names if name[-3:] in SUFFIXES and name != LISTING_NAME and name[0] != DOT]
-        others = set(names).difference(records) if len(names) > len(records) + (LISTING_NAME in names) else set()
+        records = [
+            name for name in names if name[-3:] in SUFFIXES and name != LISTING_NAME and name[0] != DOT
+        ]
+        others = (
+            set(names).difference(records) if len(names) > len(records) + (LISTING_NAME in names) else set()
+        )
         for name in (*records[share], *others):
             try:
                 status = os.lstat(name, dir_fd=descriptor)

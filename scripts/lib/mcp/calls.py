@@ -65,7 +65,10 @@ class Caller:
     def _run(self, handler: Callable[[Memory, Json], Json], arguments: Json) -> Json:
         session = arguments.get("sessionId", self.session)
         memory = Memory(self.folder, origin="mcp", session=session, patience=PATIENCE_SECONDS)
-        data = self.watcher.attempt(memory, lambda here: handler(_in_repo(here, arguments), arguments))
+        try:
+            data = self.watcher.attempt(memory, lambda here: handler(_in_repo(here, arguments), arguments))
+        except MooringsError as error:
+            data = memory.incomplete(error)
         for tx in memory.changes:
             if tx.change:
                 data["change"] = tx.change

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..errors import MooringsError
 from ..store.fields import SNAPSHOT_TYPES
 from ..store.layout import ARCHIVE_FOLDERS, is_record_path
+from ..store.parsing import NO_SESSION
 from ..text.dates import today
 from ..text.slug import slugify
 
@@ -74,7 +75,7 @@ def preferred_relpath(collection: str, record: Record, topic: str | None = None)
     if collection == "inbox":
         return f"inbox/{day}-{clock}_{slug}.md"
     if collection == "traces":
-        return f"traces/{day}/{slugify(record.session) or 'manual'}/{clock}-{slug}.md"
+        return f"traces/{day}/{slugify(record.session) or NO_SESSION}/{clock}-{slug}.md"
     if collection == "insights":
         return f"insights/{slugify(record.id) or slug}.md"
     if record.type in SNAPSHOT_TYPES:

@@ -56,8 +56,8 @@ def _items(value: Any) -> list[str]:
 
 def _decision(item: dict[str, str]) -> str:
     labelled = [
-        f"**{label}:** {item[key]}"
+        f"**{label}:** {item[key].strip()}"
         for key, label in (("reason", "Why"), ("impact", "Impact"))
         if item.get(key)
     ]
-    return "\n\n".join([item["decision"], *labelled])
+    return "\n\n".join([item["decision"].strip(), *labelled])

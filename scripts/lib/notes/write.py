@@ -6,7 +6,7 @@ from ..errors import MooringsError
 from ..store import limits
 from ..store.fields import REQUIRED, normalise
 from ..store.files import digest, encode
-from ..store.frontmatter import Document, render, trim_body, unix_lines
+from ..store.frontmatter import Document, reads_back, render, trim_body, unix_lines
 from ..store.layout import is_archive_path
 from ..store.parsing import build_record
 from ..store.record import new_id
@@ -61,7 +61,8 @@ def add(tx: Transaction, record: Record) -> Record:
     record.relpath = places.free_relpath(tx, record.scope, record.relpath, record.id)
     text = render(record.meta, record.body)
     _refuse_large_header(text[: len(text) - len(record.body)])
-    return tx.put(record.scope, record.relpath, text, None if "<<<<<<<" in text else record) or record
+    is_known = "<<<<<<<" not in text and reads_back(record.meta)
+    return tx.put(record.scope, record.relpath, text, record if is_known else None) or record
 
 
 def create(
@@ -169,29 +170,28 @@ def supersede(tx: Transaction, old: Record, successor: Record) -> Record:
 
 
 def _checked(tx: Transaction, meta: dict[str, Any]) -> dict[str, Any]:
+    limits.refuse_deep(meta, "The frontmatter")
     clean, rejected = normalise(_masked(tx, meta))
     if rejected:
         raise MooringsError("invalid", f"{'; '.join(rejected.values())}.", "Correct that value.")
     return clean
 
 
-def _masked(tx: Transaction, value: Any, depth: int = 1) -> Any:
+def _masked(tx: Transaction, value: Any) -> Any:
     if isinstance(value, str):
         limits.refuse_over(len(value), limits.HEADER_BYTES, "The frontmatter")
         _require_text(value)
         return tx.mask(value)
-    if isinstance(value, dict | list | tuple) and depth > limits.HEADER_DEPTH:
-        raise MooringsError(
-            "too_large", f"The frontmatter is nested over {limits.HEADER_DEPTH} levels.", "Flatten it."
-        )
     if isinstance(value, dict):
-        return {key: _masked(tx, item, depth + 1) for key, item in value.items()}
-    return [_masked(tx, item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
+        return {_masked(tx, key): _masked(tx, item) for key, item in value.items()}
+    return [_masked(tx, item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _require_text(text: str) -> None:
     if "\0" in text or (not text.isascii() and text.encode(errors="replace").decode() != text):
-        raise MooringsError("not_utf8", "The text is not UTF-8.", "Convert it to UTF-8 and try again.")
+        raise MooringsError(
+            "not_utf8", "The text is not UTF-8, or holds a NUL.", "Convert it to UTF-8 and try again."
+        )
 
 
 def _refuse_large_header(header: str) -> None:

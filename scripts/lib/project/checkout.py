@@ -95,9 +95,7 @@ class Project:
         return dict(refs or {})
 
     def _list_refs(self) -> dict[str, str] | None:
-        listed = self.git(
-            "for-each-ref", "--format=%(refname) %(objectname) %(symref)", HEADS, REMOTES
-        )
+        listed = self.git("for-each-ref", "--format=%(refname) %(objectname) %(symref)", HEADS, REMOTES)
         if listed is None:
             return None
         rows = [line.split(" ") for line in listed.split("\n") if line]

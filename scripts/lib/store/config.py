@@ -34,14 +34,18 @@ def _read(path: str, index: Index) -> dict[str, Any]:
         return defaults
     import yaml
 
-    try:
-        with open(path, "rb") as file:
-            settings = yaml.safe_load(file) or {}
-    except yaml.YAMLError as error:
-        cause = " ".join(str(error).split())
-        raise MooringsError(
-            "bad_config", f"{path} is not valid YAML: {cause}", "Correct that line."
-        ) from None
+    from .header import plain_separators
+
+    with open(path, "rb") as file:
+        try:
+            settings = yaml.safe_load(plain_separators(file.read().decode())) or {}
+        except Exception as error:  # for a value such as 2027-13-01, PyYAML lets Python's own error through
+            cause = " ".join(str(error).split())
+            raise MooringsError(
+                "bad_config", f"{path} is not valid YAML: {cause}", "Correct that line."
+            ) from None
+    if isinstance(settings, dict):  # a key left empty keeps its default
+        settings = {str(key).lower(): value for key, value in settings.items() if value is not None}
     if (
         isinstance(settings, dict)
         and isinstance(found := settings.get("format"), int)

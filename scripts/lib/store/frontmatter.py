@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 
+from ..errors import MooringsError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
 BOM = "\ufeff"
 YAML_WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 PLAIN_PUNCTUATION = str.maketrans("", "", " _-./()+")
+INTEGER_DIGITS = 15
+LONGEST_KEY = 1000  # YAML looks no further for the colon
 
 
 class Document:
@@ -68,13 +72,26 @@ def render(meta: dict[str, Any], body: str) -> str:
 
 def render_entry(key: str, value: Any) -> str:
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        return f"{_flow(key)}:\n" + "".join([f"  - {_flow(item)}\n" for item in value])
-    return f"{_flow(key)}: {_flow(value, top=True)}\n"
+        return f"{_key(key)}:\n" + "".join([f"  - {_flow(item)}\n" for item in value])
+    return f"{_key(key)}: {_flow(value, top=True)}\n"
+
+
+def reads_back(value: Any) -> bool:
+    """Whether a value comes back from a header as it is. Null and all but plain numbers come back as text."""
+    if isinstance(value, dict | list):
+        return all(map(reads_back, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) or (isinstance(value, int) and 0 <= value < 10**INTEGER_DIGITS)
+
+
+def _key(key: str) -> str:
+    if len(written := _flow(key)) > LONGEST_KEY:
+        raise MooringsError("too_large", f"A key is over {LONGEST_KEY} characters.", "Shorten it.")
+    return written
 
 
 def _flow(value: Any, *, top: bool = False) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join([f"{_flow(str(k))}: {_flow(v)}" for k, v in value.items()]) + "}"
+        return "{" + ", ".join([f"{_key(str(k))}: {_flow(v)}" for k, v in value.items()]) + "}"
     if isinstance(value, list):
         return "[" + ", ".join([_flow(item) for item in value]) + "]"
     if isinstance(value, str) and _is_plain(value.replace(",", "-") if top else value):

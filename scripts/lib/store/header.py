@@ -12,7 +12,7 @@ import yaml
 
 from ..errors import MooringsError
 from . import limits
-from .frontmatter import render_entry
+from .frontmatter import INTEGER_DIGITS, render_entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def read_header(header: str) -> tuple[dict[str, Any], list[tuple[int, str]]]:
 def _read(header: str) -> tuple[dict[str, Any], list[tuple[int, str]]]:
     if len(header.encode(errors="replace")) > limits.HEADER_BYTES:
         raise HeaderTooLarge(f"frontmatter is over the limit of {limits.describe(limits.HEADER_BYTES)}")
+    header = plain_separators(header)
     problems: list[tuple[int, str]] = []
     try:
         meta = _load(header, problems)
@@ -57,6 +58,11 @@ def _read(header: str) -> tuple[dict[str, Any], list[tuple[int, str]]]:
             if key.lower() in PROSE_KEYS and len(lines) == 1 and HASH_IN_PROSE.fullmatch(typed):
                 meta[key] = typed
     return meta, problems
+
+
+def plain_separators(text: str) -> str:
+    """Pasting from a web page, or typing with a Chinese keyboard, leaves other spaces after a key."""
+    return text if text.isascii() else re.sub(r"(?m)^([\w-]+:|[ \t]*-)[\xa0\u3000]", r"\1 ", text)
 
 
 def edit_header(header: str, changes: dict[str, Any]) -> str:
@@ -213,4 +219,4 @@ class _Builder:
 def _scalar(text: str) -> Any:
     if text in ("true", "false"):
         return text == "true"
-    return int(text) if len(text) < 16 and text.isdecimal() and str(int(text)) == text else text
+    return int(text) if len(text) <= INTEGER_DIGITS and text.isdecimal() and str(int(text)) == text else text

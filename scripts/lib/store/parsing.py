@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .layout import Scope
 
 DEFAULT_TYPES = {"notes": "note", "inbox": "note", "traces": "trace", "insights": "insight"}
+NO_SESSION = "manual"  # the folder of traces that belong to none
 CONFLICT_NOTICE = "# (an unresolved merge conflict is left out here)"
 
 
@@ -38,8 +39,8 @@ def build_record(
         filled["description"] = derive_description(body or filled["title"])
     if "updated" not in filled:
         filled["updated"] = filled.get("created") or timestamp(modified)
-    if record.collection == "traces" and relpath.count("/") == 3:
-        filled.setdefault("session", relpath.split("/")[2])
+    if record.collection == "traces" and len(parts := relpath.split("/")) == 4 and parts[2] != NO_SESSION:
+        filled.setdefault("session", parts[2])
     return record
 
 

@@ -40,6 +40,7 @@ class Transaction:
         self.undoes: str | None = None
         self.part_of: str | None = None  # the change that this one continues; `undo` takes them back together
         self.change: str | None = None
+        self.is_undoable = False  # once carried out, unless it is only Moorings' own upkeep
         self.masked: list[str] = []
         self.entries: dict[str, dict[str, Any]] = {}
         self.records: dict[tuple[Scope, str], Record | None] = {}
@@ -167,4 +168,5 @@ class Transaction:
         }
         journal.carry_out(memory.home, change)
         self.change = str(change["id"])
+        self.is_undoable = any(entry.get("undoable", True) for entry in self.entries.values())
         memory.index.record_writes(self.records)

@@ -9,9 +9,11 @@ from __future__ import annotations
 import json
 import marshal
 import sys
+from itertools import islice
 
 from ..errors import MooringsError
 from ..shipped import shipped_path
+from . import limits
 from .files import read_exact, signature
 
 TYPE_CHECKING = False
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from ..index.database import Index
 
 SCHEMA_OF_COLLECTION = {"notes": "note", "inbox": "inbox-entry", "traces": "trace", "insights": "insight"}
+CAUSES_TOLD = 3
 _validators: dict[str, Callable[[object], object]] = {}
 
 
@@ -41,19 +44,20 @@ def validate(index: Index, name: str, value: object, what: str) -> None:
     try:
         _validators[name](value)
     except _Refused:
+        limits.refuse_deep(value, what)
         # The two differ on what `$` matches; where they do, the stricter one stands.
         causes = explain(name, value) or ["a value ends in a line break"]
         hint = f"The accepted form is in {_path(name)}."
-        raise MooringsError("invalid", f"{what} is not valid: {'; '.join(causes[:3])}.", hint) from None
+        raise MooringsError("invalid", f"{what} is not valid: {'; '.join(causes)}.", hint) from None
 
 
 def explain(name: str, value: object) -> list[str]:
-    """Every way in which a value departs from a schema, in words."""
+    """The first few ways in which a value departs from a schema, in words."""
     from jsonschema import Draft7Validator
     from jsonschema.exceptions import best_match
 
     causes = []
-    for error in Draft7Validator(load_schema(name)).iter_errors(value):
+    for error in islice(Draft7Validator(load_schema(name)).iter_errors(value), CAUSES_TOLD):
         cause = best_match([error])
         where = ".".join(map(str, cause.absolute_path))
         message = (

@@ -57,6 +57,7 @@ class Lines:
 
     def _item(self, where: str, line: Any) -> Item | Skipped:
         try:
+            limits.refuse_deep(line, "The line")
             validate(self.index, "import-line", line, "The line")
             return (_file if line.get("collection") == FILE else _record)(where, line)
         except (MooringsError, ValueError) as error:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from typing import BinaryIO
 
 from ..errors import MooringsError
 from ..memory import Memory
+from ..store import limits
 from ..store.files import is_within
 from .items import Item, Source
 from .lines import Lines
@@ -72,7 +72,9 @@ def open_source(
 
 def _spooled(stream: BinaryIO, stack: ExitStack) -> BinaryIO:
     spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    shutil.copyfileobj(stream, spool)
+    while line := stream.readline(limits.MESSAGE_BYTES + 1):
+        limits.refuse_over(len(line), limits.MESSAGE_BYTES, "A line of the input")
+        spool.write(line)
     return spool
 
 
