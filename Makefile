@@ -2,9 +2,9 @@
 PYTHON ?= python3
 INVOKE = .venv/bin/invoke
 
-.PHONY: demo test test-hosts lint docs bench start checkpoint finish verify nightly
+.PHONY: demo test test-hosts lint docs bench fuzz start checkpoint finish verify nightly
 
-demo test test-hosts lint docs bench start checkpoint finish verify nightly: .venv/.ready
+demo test test-hosts lint docs bench fuzz start checkpoint finish verify nightly: .venv/.ready
 	@$(INVOKE) $@
 
 .venv/.ready: pyproject.toml

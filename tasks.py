@@ -50,4 +50,10 @@ def bench(context: Context) -> None:
     context.run(f"{PYTHON} bench/speed.py")
 
 
-namespace = Collection(test, test_hosts, lint, demo, docs, bench, *pipelines.collection.tasks.values())
+@task
+def fuzz(context: Context) -> None:
+    """Feed awkward input to every reader, for a few minutes. CI does not run this."""
+    context.run(f"{PYTHON} fuzz/run.py")
+
+
+namespace = Collection(test, test_hosts, lint, demo, docs, bench, fuzz, *pipelines.collection.tasks.values())
