@@ -1,6 +1,7 @@
 """Everything that the speed benchmark asks of Moorings."""
 
 import json
+import os
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -33,6 +34,7 @@ class Moorings:
         """Import the notes, and make feature branches with a note each; one in ten is merged."""
         lines = Path(self.machine.environment["HOME"], "notes.jsonl")
         lines.write_text(self.work.lines())
+        os.sync()  # an import flushes the disk, and must not pay for the project's files
         imported = self.run("import", lines)
         folder = self.machine.folder
         for number in range(branches):
@@ -68,6 +70,12 @@ class Moorings:
         """Change what one function in an anchored file returns."""
         path = path or self.machine.folder / self.work.random.choice(self.work.anchored_files)
         path.write_text(path.read_text().replace("    return ", "    return 0 or ", 1) + "\n")
+
+    def opt_in_to_sync(self) -> None:
+        remote = Path(self.machine.environment["HOME"], "remote.git")
+        if not remote.exists():
+            git(remote.parent, "init", "--bare", remote.name)
+            self.run("sync", "--remote", remote, "--yes")
 
     def some_id(self) -> str:
         return self.work.random.choice(self.ids)
@@ -124,8 +132,10 @@ class Moorings:
             "context": command("context"),
             "search": command("search", work.query),
             "save": command("save", work.text),
-            "capture": command("capture", lambda: f"We decided on this. {work.text()}"),
+            "capture": command("capture", lambda: f"We decided on this. {work.prose()}"),
+            "capture, naming code": command("capture", work.naming_code, "--type", "fact"),
             "capture --anchor": command("capture", work.text, "--type", "fact", "--anchor", anchor),
+            "trace": command("trace", work.prose),
             "list": command("list"),
             "show": command("show", self.some_id),
             "edit": command("edit", self.some_id, "--append", work.text),
@@ -137,7 +147,8 @@ class Moorings:
             "mark-dirty": command("mark-dirty", "--auto"),
             "suggest": command("suggest"),
             "insight add": command("insight", "add", work.query),
-            "session start": command("session", "start"),
+            "session start": command("session", "start", "timed"),
+            "session end": command("session", "end", "timed", "--next", work.query),
             "branch list": command("branch", "list"),
             "graduate": command("graduate", "feature/0"),
             "groom": command("groom"),
@@ -148,22 +159,35 @@ class Moorings:
             "history": command("history"),
             "export": command("export"),
             "init": command("init"),
+            "install": command("install", "codex", "--global"),
+            "uninstall": command("uninstall", "codex", "--global"),
             "run checkpoint": command("run", "checkpoint"),
+            "sync": command("sync", first=self.opt_in_to_sync),
         }
 
     def served(self, stack: ExitStack) -> Iterator[tuple[str, Callable[[], Timing]]]:
         """The operations of the servers."""
         work = self.work
-        server = McpServer(self.machine, self.program, "mcp")
+        server = McpServer(self.machine, self.program, "mcp", "--tools", "all")
         stack.callback(server.close)
         yield "mcp: start", lambda: McpServer(self.machine, self.program, "mcp").close()
         yield "mcp: memory_load", lambda: server.call("memory_load")
         yield "mcp: memory_search", lambda: server.call("memory_search", query=work.query(), limit=10)
-        yield (
-            "mcp: memory_update",
-            lambda: server.call("memory_update", content=work.text(), entryType="decision"),
-        )
-        yield "mcp: memory_review", lambda: server.call("memory_review")
+        update = partial(server.call, "memory_update", entryType="decision")
+        yield "mcp: memory_update", lambda: update(content=work.prose())
+        yield "mcp: memory_update, naming code", lambda: update(content=work.naming_code())
+        yield "mcp: memory_read", lambda: server.call("memory_read", id=self.some_id())
+
+        def create() -> Timing:
+            return server.call("memory_create", title=work.query(), content=work.prose(), force=True)
+
+        def new_id() -> str:
+            return str(json.loads(create().output)["structuredContent"]["id"])
+
+        yield "mcp: memory_create", create
+        yield "mcp: memory_delete", lambda: server.call("memory_delete", id=new_id())
+        for tool in ("memory_review", "memory_list", "memory_get_categories", "memory_get_tags"):
+            yield f"mcp: {tool}", partial(server.call, tool)
         web = WebServer(self.machine, self.program)
         stack.callback(web.close)
         yield "page: search", lambda: web.get("/", q=work.query())

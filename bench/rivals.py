@@ -49,7 +49,7 @@ def legendary(
     yield "mcp: memory_search", lambda: server.call("recall", query=work.query(), limit=10)
 
     def remember() -> Timing:
-        text = work.text()
+        text = work.prose()
         return server.call("remember", type="decision", title=text[:60], body=text, anchors=[])
 
     yield "mcp: memory_update", remember
@@ -71,7 +71,7 @@ def bettermemory(
     yield "hook: session-start", lambda: machine.run(program, "session-start", stdin="{}")
     yield "mcp: start", lambda: McpServer(machine, program).close()
     yield "mcp: memory_search", lambda: server.call("memory_search", query=work.query(), max_results=10)
-    yield "mcp: memory_update", lambda: server.call("memory_write", content=work.text(), scopes=["tools"])
+    yield "mcp: memory_update", lambda: server.call("memory_write", content=work.prose(), scopes=["tools"])
 
 
 def _write(path: Path, header: dict[str, object], note: dict[str, object]) -> None:

@@ -69,6 +69,16 @@ class Workload:
             return "，".join("".join(self.random.choices(CHINESE, k=5)) for _ in range(4)) + "。"
         return " ".join(self.random.sample(library()[1], 3))
 
+    def prose(self) -> str:
+        """Text with no word that looks like code, so that a write has no anchor to look for."""
+        while re.search(r"[_`(/]|[a-z][A-Z]|\w\.\w", text := self.text()):
+            pass
+        return text
+
+    def naming_code(self) -> str:
+        """Text that names a function, which a write looks for in the whole project."""
+        return f"{self.prose()} See {self.random.choice(library()[2]).partition('::')[2]}()."
+
     def query(self) -> str:
         """A few neighbouring words of some note; never the same twice."""
         body = self.random.choice(self.notes)["body"]
