@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 SERVERS = ("mcp", "ui")
-READERS = ("context", "search", "capture", "list", "show", "edit", "confirm", "archive", "detect-changes")
+# These compare every note with the index, so they get a head start on it.
+READERS = {"context", "search", "capture", "list", "show", "edit", "confirm", "archive", "restore"}
+READERS |= {"detect-changes", "mark-dirty", "hook session-start", "hook subagent-start", "hook prompt"}
 
 
 def load(name: str) -> Any:
@@ -32,7 +34,7 @@ def main() -> None:
     if words and words[0] in COMMANDS:
         if words[0] not in SERVERS:
             gc.set_threshold(100_000)  # a short process gains nothing from collecting during imports
-        if words[0] in READERS:
+        if READERS & {words[0], " ".join(words[:2])}:
             from .lib.index.headstart import begin
 
             begin(".")

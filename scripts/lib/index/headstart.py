@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
     Survey = tuple[int, list[str]]
 
-# An index of about 500 notes; below that, the fork costs what it saves.
-WORTH_BYTES = 1 << 20
+# An index of about 1,500 notes; below that, the fork costs what it saves.
+WORTH_BYTES = 4 << 20
 # About 4,000 notes: what one helper gets through while the command imports.
 BYTES_PER_HELPER = 8 << 20
 MOST_HELPERS = 4
@@ -35,6 +35,7 @@ COLLECTIONS = ("notes", "inbox", "insights", "traces")
 class _HeadStart:
     def __init__(self, home: str, folder: str, helpers: int) -> None:
         self.path = os.path.join(home, ".cache", "scopes-seen")
+        self.folder = folder
         self.began = time.monotonic()
         lines = [line.split("\0") for line in (files.read_exact(self.path) or "").split("\n") if line]
         self.guesses = {root: keys for root, *keys in lines}
@@ -76,10 +77,10 @@ def begin(folder: str) -> None:
     """Call first thing in a short process that will read the store from `folder`."""
     home = store_home()
     try:
-        size = os.path.getsize(os.path.join(home, ".cache", "index.db"))
-        if size > WORTH_BYTES and (cores := os.cpu_count() or 1) > 1:
-            helpers = min(size // BYTES_PER_HELPER + 1, cores, MOST_HELPERS)
-            _started.append(_HeadStart(home, os.path.realpath(folder), helpers))
+        size, folder = os.path.getsize(os.path.join(home, ".cache", "index.db")), os.path.realpath(folder)
+        is_begun = any(head_start.folder == folder for head_start in _started)
+        if size > WORTH_BYTES and not is_begun and (cores := os.cpu_count() or 1) > 1:
+            _started[:] = [_HeadStart(home, folder, min(size // BYTES_PER_HELPER + 1, cores, MOST_HELPERS))]
     except OSError:
         return
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
+from stat import S_ISREG
 
 from ..store import limits
 from ..store.files import digest, is_unsettled, is_within, read_exact
@@ -23,7 +24,8 @@ BATCH = 400
 
 
 def reconcile(index: Index, folders: list[tuple[Scope, str]]) -> None:
-    work = [(scope, folder, file) for scope, folder in folders for file in _differing(index, scope, folder)]
+    inside = {(scope, folder) for scope, folder in folders if is_within(scope.path(folder), scope.folder)}
+    work = [(*place, file) for place in folders for file in _differing(index, *place, place in inside)]
     try:
         for start in range(0, len(work), BATCH):
             with index as db:
@@ -31,7 +33,7 @@ def reconcile(index: Index, folders: list[tuple[Scope, str]]) -> None:
                     if index.deadline is not None and time.monotonic() > index.deadline:
                         index.incomplete = True
                         return
-                    mirror_file(db, scope, folder, file)
+                    _mirror_file(db, scope, folder, file, (scope, folder) in inside)
             if len(work) > BATCH:
                 index.progress("Indexing", min(start + BATCH, len(work)), len(work))
         with index as db:
@@ -43,8 +45,8 @@ def reconcile(index: Index, folders: list[tuple[Scope, str]]) -> None:
         index.incomplete = True
 
 
-def _differing(index: Index, scope: Scope, folder: str) -> list[str]:
-    stamps = look_at(scope, folder)[0] if is_within(scope.path(folder), scope.folder) else {}
+def _differing(index: Index, scope: Scope, folder: str, is_inside: bool) -> list[str]:
+    stamps = look_at(scope, folder)[0] if is_inside else {}
     query = "SELECT file, stamp FROM records WHERE scope = ? AND folder = ?"
     known = dict(index.db.execute(query, (scope.key, folder)))
     differing = []
@@ -55,17 +57,16 @@ def _differing(index: Index, scope: Scope, folder: str) -> list[str]:
     return sorted(differing) + list(known)
 
 
-def mirror_file(db: sqlite3.Connection, scope: Scope, folder: str, file: str) -> None:
+def _mirror_file(db: sqlite3.Connection, scope: Scope, folder: str, file: str, is_inside: bool) -> None:
     """Make the index agree with one file as it is now, which may be gone."""
     relpath = f"{folder}/{file}"
     path = scope.path(relpath)
     old = rows.find(db, scope, folder, file)
-    if os.path.islink(path) or not os.path.isfile(path) or not is_within(os.path.dirname(path), scope.folder):
-        rows.delete(db, old)
-        return
     try:
-        status = os.lstat(path)
-    except FileNotFoundError:
+        status = os.lstat(path) if is_inside else None
+    except OSError:
+        status = None
+    if status is None or not S_ISREG(status.st_mode):
         rows.delete(db, old)
         return
     stamp = stamp_of(os.fsencode(file), status)

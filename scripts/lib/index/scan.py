@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .database import Index
 
 MODULUS = 1 << 62
+LOW_BITS = MODULUS - 1  # masking is quicker than a remainder
 LISTING_NAME = LISTING.encode()
 SUFFIXES = (b".md", b".MD", b".Md")
 EVERYTHING = slice(None)
@@ -24,7 +25,7 @@ DOT = ord(".")
 
 def stamp_of(name: bytes, status: os.stat_result) -> int:
     """A folder's stamp is the sum of these, so a write can adjust it without looking at the other files."""
-    return (status.st_ctime_ns * 2 + status.st_mtime_ns + status.st_size + crc32(name)) % MODULUS
+    return (status.st_ctime_ns * 2 + status.st_mtime_ns + status.st_size + crc32(name)) & LOW_BITS
 
 
 def look_at(
@@ -35,7 +36,7 @@ def look_at(
     Symbolic links are never followed. No status is kept, since 10,000 of them would cost a third more time.
     `share` picks some of a large folder's records, for processes that divide the work.
     """
-    stamps, subfolders, linked = {}, [], set()
+    stamps, subfolders, linked, lstat = {}, [], set(), os.lstat
     try:
         descriptor = os.open(scope.path(folder), os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
     except OSError:
@@ -50,7 +51,7 @@ def look_at(
         )
         for name in (*records[share], *others):
             try:
-                status = os.lstat(name, dir_fd=descriptor)
+                status = lstat(name, dir_fd=descriptor)
             except FileNotFoundError:  # removed just now
                 continue
             if not S_ISREG(status.st_mode):
