@@ -17,7 +17,8 @@ from ..search.relevance import relevant
 from ..store.fields import SNAPSHOT_TYPES
 from ..text.dates import epoch_days, timestamp
 from ..text.terms import analyse
-from . import plans, traces
+from . import plans
+from .trace_text import account_of, counted, files_of
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -50,7 +51,7 @@ def standing(memory: Memory) -> dict[str, Any]:
     oldest = memory.select(chosen, order=OLDEST, limit=1)
     age = int(epoch_days(timestamp()) - epoch_days(oldest[0].created)) if oldest else 0
     is_due = bool(count) and (count >= most or age >= days)
-    reason = f"{traces.counted(count, 'trace')} to distil, the oldest {traces.counted(age, 'day')} old"
+    reason = f"{counted(count, 'trace')} to distil, the oldest {counted(age, 'day')} old"
     return {"due": is_due, "traces": count, "reason": f"{reason}; due at {most} traces or {days} days."}
 
 
@@ -60,7 +61,7 @@ def distill(memory: Memory, limit: int = 0) -> plans.Plan:
         _bounded(memory.select(waiting(memory), order=OLDEST, limit=min(limit or MOST_TRACES, MOST_TRACES)))
     )
     assess(memory, batch)
-    routine = [trace for trace in batch if traces.is_routine(trace)]
+    routine = [trace for trace in batch if not account_of(trace)]
     notes: dict[str, Record] = {}
     groups: defaultdict[str, list[Record]] = defaultdict(list)
     for trace in batch:
@@ -73,7 +74,7 @@ def distill(memory: Memory, limit: int = 0) -> plans.Plan:
     proposals += _new_notes(memory, groups[""])
     if routine:
         steps = [plans.operation("discard", trace, reason="only a list of files") for trace in routine]
-        title = f"Put away {traces.counted(len(routine), 'trace')} with no account of the work"
+        title = f"Put away {counted(len(routine), 'trace')} with no account of the work"
         proposals.append(plans.proposal("routine", title, "Git knows those files.", steps, priority="low"))
     facts = standing(memory)
     return plans.plan(memory, "distill", proposals, **facts, omitted=facts["traces"] - len(batch))
@@ -96,7 +97,7 @@ def _concerned(memory: Memory, trace: Record) -> Record | None:
         if linked and is_lasting and not linked.archived and linked.scope in memory.visible:
             return linked
     targets = {anchor["target"] for anchor in trace.anchors}
-    paths = [*{target.partition("::")[0] for target in targets}, *traces.files_of(trace)]
+    paths = [*{target.partition("::")[0] for target in targets}, *files_of(trace)]
     words = _words(trace)
 
     def fit(note: Record) -> tuple[bool, float]:
@@ -107,7 +108,7 @@ def _concerned(memory: Memory, trace: Record) -> Record | None:
     candidates = [note for note in on_the_code if targets or len(paths) == 1 or fit(note)[1]]
     if candidates:
         return max(candidates, key=fit)
-    return next(iter(relevant(memory, traces.account_of(trace), limit=1)), None)
+    return next(iter(relevant(memory, account_of(trace), limit=1)), None)
 
 
 def _anchored_in(memory: Memory, paths: Sequence[str]) -> list[Record]:
@@ -119,7 +120,7 @@ def _anchored_in(memory: Memory, paths: Sequence[str]) -> list[Record]:
 
 
 def _words(record: Record) -> set[str]:
-    return set(content_terms(*analyse(traces.account_of(record)[:2000])))
+    return set(content_terms(*analyse(account_of(record)[:2000])))
 
 
 def _overlap(ours: set[str], theirs: set[str]) -> float:
@@ -127,7 +128,7 @@ def _overlap(ours: set[str], theirs: set[str]) -> float:
 
 
 def _into(memory: Memory, note: Record, group: list[Record]) -> plans.Proposal:
-    number = traces.counted(len(group), "trace")
+    number = counted(len(group), "trace")
     if note.scope != scope_for(memory, "traces"):
         reason = f"They concern {note.id}, which is in {note.scope.name} and stays as it is."
         return _new_note(memory, f"Work on: {note.title}", reason, group, note)
@@ -168,7 +169,7 @@ def _new_note(
         scope=scope_for(memory, "traces").kind,
         related=[about.id] if about else None,
     )
-    heading = f"New note from {traces.counted(len(group), 'trace')}: {title}"
+    heading = f"New note from {counted(len(group), 'trace')}: {title}"
     return _with_briefs(plans.proposal("create", heading, reason, [step]), *filter(None, [about]), *group)
 
 

@@ -15,7 +15,7 @@ from ..store.state import load_state, save_state
 from ..text.dates import timestamp
 from ..text.titles import one_line
 from ..text.tokens import clip
-from .traces import is_routine
+from .trace_text import account_of
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -103,7 +103,7 @@ def _is_open(memory: Memory, known: Flag) -> bool:
             scopes=[scope for scope in memory.all_scopes if scope.kind != "user" or not memory.project],
             since=known["created_at"],
         )
-        return all(map(is_routine, memory.select(later)))
+        return not any(map(account_of, memory.select(later)))
     notes = memory.select(Filter(collections=["notes"], sql="r.id = ?", parameters=[known["target"]]))
     untouched = [note for note in notes if note.hash == known["hash"]]
     assess(memory, untouched)

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from ..branches.landed import awaiting_graduation
 from ..drift.changes import detect
 from ..errors import MooringsError
-from ..hooks.handoff import listed
 from ..index.query import Filter
 from ..notes.capture import snapshot
 from ..store.files import digest
 from ..sync.conflicts import decision_command, open_conflicts
 from ..text.dates import today
 from . import anchoring, distilling, marks, plans, traces, work
-from .traces import counted
+from .trace_text import counted, listed
+from .worked_on import log_since
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -154,7 +154,8 @@ class Survey:
         project, note = self.memory.project, snapshot(self.memory, "progress")
         if project and note:
             # Commit times are whole seconds, so one in the note's own second may have come before it.
-            commits = work.own_commits(project, work.seconds(note.updated) + 1, "--format=%h").split()
+            since = work.seconds(note.updated) + 1
+            commits = log_since(project, since, "--format=%h", *work.own_commits(project)).split()
             if len(commits) >= COMMITS_PAST_PROGRESS:
                 reason = f"The progress note of {note.updated[:10]} is {len(commits)} commits behind."
                 command = 'moorings capture --type progress "WHERE THINGS STAND"'

@@ -21,7 +21,7 @@ from ..text.titles import derive_title, one_line
 from ..text.tokens import clip
 from . import plans
 from .staleness import diff_hash, diffs_of, stale_notes
-from .traces import counted
+from .trace_text import counted
 
 if TYPE_CHECKING:
     from ..memory import Memory

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..drift import targets
 from ..drift.views import WorkingTree
-from ..drift.work import uncommitted
 from ..index.query import Filter
 from ..store import journal
 from ..text.dates import epoch_days
+from .worked_on import modified_after, shown_by_git
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -26,11 +25,10 @@ def seconds(moment: str) -> float:
     return epoch_days(moment) * 86400
 
 
-def own_commits(project: Project, since: float, *options: str) -> str:
-    """`git log` of what this user committed since a moment; pulling other people's work is not working."""
+def own_commits(project: Project) -> list[str]:
+    """The `git log` options for what this user committed; pulling other people's work is not working."""
     email = (project.git("config", "user.email") or "").strip()
-    mine = ["--fixed-strings", f"--author=<{email}>"] if email else []
-    return project.git("log", f"--since=@{int(since)} +0000", "--no-merges", *mine, *options) or ""
+    return ["--no-merges", *(["--fixed-strings", f"--author=<{email}>"] if email else [])]
 
 
 def changed_since(memory: Memory, since: float) -> list[str]:
@@ -38,11 +36,8 @@ def changed_since(memory: Memory, since: float) -> list[str]:
     project = memory.project
     if project is None:
         return []
-    tree = WorkingTree(project)
-    pending = uncommitted(tree)
-    paths = set(tree.paths if pending is None else pending)
-    paths.update(own_commits(project, since, "--format=", "--name-only", "-z").split("\0"))
-    return sorted(path for path in paths if path and _modified(project.root, path) > since)
+    shown = shown_by_git(project, since, own_commits(project))
+    return modified_after(project, WorkingTree(project).paths if shown is None else shown, since)
 
 
 def unrecorded(memory: Memory) -> list[str]:
@@ -66,11 +61,3 @@ def _last_recorded(memory: Memory, project: Project) -> float | None:
         if change["project"] == project.key and change["action"] not in ("sync", "doctor") and any(is_record):
             return seconds(change["at"]) + 0.001  # the journal cuts off what is below a millisecond
     return None
-
-
-def _modified(root: str, path: str) -> float:
-    """For a deleted file, the time of the folder that lost it."""
-    whole = os.path.join(root, path)
-    while not os.path.lexists(whole):
-        whole = os.path.dirname(whole)
-    return os.lstat(whole).st_mtime

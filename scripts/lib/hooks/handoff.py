@@ -8,7 +8,6 @@ from ..store.files import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from typing import Any
 
     from ..memory import Memory
@@ -16,11 +15,7 @@ if TYPE_CHECKING:
     from .sessions import Session
 
 SUMMARY_TOKENS = 200
-FILES_IN_TITLE = 3
-FILES_LISTED = 30
-NO_SUMMARY = "No closing summary."
 LATER = "\n\nLater, with no further change: "
-FILES = "\n\nFiles: "
 # File times come from a coarser clock than the session's.
 CLOCK_SLACK = 0.01
 
@@ -50,22 +45,20 @@ def hand_off(memory: Memory, session: Session, summary: str) -> None:
 
 def _changed_files(project: Project, session: Session, work: dict[str, Any]) -> list[str]:
     """What its tools edited, then what git shows as changed since it began, by a script for instance."""
-    from ..drift.views import WorkingTree
-    from ..drift.work import uncommitted
+    from ..curate.worked_on import modified_after, shown_by_git
 
-    pending = uncommitted(WorkingTree(project))
-    seen = list(pending or ())
+    commits = None
     if project.head and project.head != work["base"]:
-        commits = f"{work['base']}..{project.head}" if work["base"] else project.head
-        since = f"--since=@{int(session.started)} +0000"
-        seen += (project.git("log", since, "--format=", "--name-only", "-z", commits) or "").split("\0")
+        commits = [f"{work['base']}..{project.head}" if work["base"] else project.head]
+    shown = shown_by_git(project, session.started, commits)
     edited: list[str] = work["edited"]
-    unnamed = {path for path in seen if path and _modified(project, path) >= session.started - CLOCK_SLACK}
-    if unnamed.difference(edited):
+    if shown is None:
+        return edited
+    unnamed = set(modified_after(project, shown, session.started - CLOCK_SLACK)).difference(edited)
+    if unnamed:
         unnamed -= session.edited_by_others(project.root)
     # Edits to ignored files, and edits since taken back, leave git nothing to show.
-    kept = set(seen).intersection(edited) if pending is not None else edited
-    return list(dict.fromkeys([*(path for path in edited if path in kept), *sorted(unnamed)]))
+    return [*(path for path in edited if path in shown), *sorted(unnamed)]
 
 
 def _modified(project: Project, path: str) -> float:
@@ -75,6 +68,7 @@ def _modified(project: Project, path: str) -> float:
 
 def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed: bool) -> None:
     from ..context.assemble import HANDOFF
+    from ..curate.trace_text import account_of, body_for, title_for
     from ..index.query import Filter
     from ..notes import write
     from ..notes.places import scope_for
@@ -83,27 +77,22 @@ def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed
 
     head = memory.require_project().head
     scope = scope_for(memory, "traces")
-    meta = {"title": clip(f"Changed {listed(files, FILES_IN_TITLE)}", 40), "head": head}
+    meta = {"title": clip(title_for(files), 40), "head": head}
     with memory.transaction("handoff") as tx:
         # Masked before it is cut, since half a secret is no longer recognised. Traces sync; paths should not.
         summary = portable(memory, summary)
         summary = clip(tx.mask(summary).strip(), SUMMARY_TOKENS)
         mine = Filter(collections=["traces"], types=[HANDOFF], session=memory.session or "")
         earlier = next(iter(memory.select(mine, limit=1)), None)
-        before = earlier.body.rpartition(FILES)[0].removeprefix(NO_SUMMARY) if earlier else ""
+        before = account_of(earlier) if earlier else ""
         if before and not summary:
             summary = before
         elif before and not code_changed and (account := before.partition(LATER)[0]) != summary:
             # "You're welcome" must not displace the account of the work.
             summary = account + LATER + summary
-        body = f"{summary or NO_SUMMARY}{FILES}{listed(files, FILES_LISTED)}"
+        body = body_for(summary, files)
         body += f"\nHEAD: {head[:12]}" if head else ""
         if earlier:
             write.update(tx, earlier, meta, body, to=(scope, earlier.relpath))
         elif code_changed:
             write.create(tx, scope, "traces", {**meta, "type": HANDOFF, "session": memory.session}, body)
-
-
-def listed(names: Sequence[str], most: int) -> str:
-    shown = ", ".join([name if name.isprintable() else ascii(name) for name in names[:most]])
-    return shown + (f" and {len(names) - most} more" if names[most:] else "")
