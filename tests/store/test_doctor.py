@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 
@@ -43,7 +44,8 @@ def test_duplicate_ids_and_dangling_links_are_named_but_not_guessed_at(repo):
 
 def test_bad_settings_are_named(repo, store):
     repo.json("init")
-    (store / "config.yaml").write_text("context_budgte: 900\n")
+    (store / "config.yaml").write_text("context_budgte: 2027-01-02\n")
+    time.sleep(0.05)  # a file that has settled is cached
     assert "did you mean context_budget" in messages(repo.json("doctor", status=1))[0]
     (store / "config.yaml").write_text("context_budget: lots\n")
     assert "context_budget" in messages(repo.json("doctor", status=2))[0]

@@ -57,4 +57,5 @@ def _read(path: str, index: Index) -> dict[str, Any]:
             "Upgrade Moorings.",
         )
     validate(index, "config", settings, path)
-    return {**defaults, **settings}
+    # Of an unknown setting only the name is kept, for `doctor`: its value could be anything, such as a date.
+    return {**defaults, **{key: value if key in properties else None for key, value in settings.items()}}
