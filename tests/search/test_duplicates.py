@@ -101,6 +101,13 @@ def test_a_twin_in_another_visible_scope_is_held_until_forced(shelf, repo):
     assert repo.capture(twin, "--force")["status"] == "created"
 
 
+def test_a_twin_of_no_clear_type_is_held_too(repo):
+    first = repo.capture("Redirects are capped at 20, because browsers do the same")
+    twin = "Redirects are capped at 20 because browsers do the same."
+    assert repo.json("capture", twin, status=1)["similar"][0]["id"] == first["id"]
+    assert repo.json("capture", twin, "--force")["collection"] == "inbox"
+
+
 def test_the_same_words_under_another_title_or_anchor_are_not_held(repo):
     repo.commit({"a.py": "A = 1\n", "b.py": "B = 1\n"})
     repo.capture("It retries 3 times", "--title", "Billing service")

@@ -106,7 +106,7 @@ def capture(
     wants_a_note = bool(anchors or replaced or topic or scope == "team" or meta.get("pinned"))
     meta["type"] = note_type = _type_of(memory, body, meta, replaced) or ("note" if wants_a_note else None)
     if note_type is None:
-        return _to_inbox(tx, body, meta, scope)
+        return _to_inbox(tx, body, meta, scope, may_hold=not force)
     target = scope_of(memory, body, note_type, scope, anchored=bool(anchors))
     is_snapshot = note_type in SNAPSHOT_TYPES
     automatic = auto_anchor and meta.get("auto_anchor", True) and not is_snapshot
@@ -260,11 +260,18 @@ def _repeated(
     return Outcome("unchanged" if record is twin else "updated", record)
 
 
-def _to_inbox(tx: Transaction, body: str, meta: dict[str, Any], scope: str | None) -> Outcome:
+def _to_inbox(
+    tx: Transaction, body: str, meta: dict[str, Any], scope: str | None, *, may_hold: bool = False
+) -> Outcome:
+    from ..search.duplicates import similar
+
     draft = write.compose(tx, places.scope_for(tx.memory, "inbox", asked=scope), "inbox", meta, body)
     for twin in _repeats(tx, draft, "notes", "inbox", titled="title" in meta):
         return Outcome("unchanged", twin)
-    return Outcome("created", write.add(tx, draft))
+    matches = similar(tx.memory, draft, tx.records.values())
+    if may_hold and (held := [match for match in matches if match.holds]):
+        return Outcome("held", held[0].record, matches)
+    return Outcome("created", write.add(tx, draft), matches)
 
 
 def capture_or_queue(tx: Transaction, text: str, meta: dict[str, Any], **options: Any) -> Outcome:
@@ -272,5 +279,4 @@ def capture_or_queue(tx: Transaction, text: str, meta: dict[str, Any], **options
     outcome = capture(tx, text, meta, **options)
     if outcome.status != "held":
         return outcome
-    queued = _to_inbox(tx, text, {**meta, "related": [outcome.record.id]}, options.get("scope"))
-    return Outcome(queued.status, queued.record, outcome.similar)
+    return _to_inbox(tx, text, {**meta, "related": [outcome.record.id]}, options.get("scope"))
