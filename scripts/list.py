@@ -47,7 +47,8 @@ def run(args: Namespace, memory: Memory) -> Result:
     end = args.offset + len(records)
     notices = [f"{len(records)} of {total}; the next page is --offset {end}"] if end < total else []
     if not records:
-        notices.append("Nothing found.")
+        types = counts(memory, Filter(collections=chosen.collections), "type") if chosen.types else {}
+        notices.append("Nothing found." + (f" The types here are {', '.join(types)}." if types else ""))
     if "inbox" not in chosen.collections and (waiting := memory.count(Filter(collections=["inbox"]))):
         notices.append(f"{waiting} in the inbox: `moorings list --collection inbox`")
     if former := former_name_line(memory):

@@ -13,7 +13,7 @@ import sys
 
 from .lib.cli.command import Command
 from .lib.cli.inputs import add_filter_arguments, count, filter_from
-from .lib.cli.result import Result
+from .lib.cli.result import EMPHASIS, Result
 from .lib.search.display import describe, within_budget
 from .lib.search.ranking import search_page
 
@@ -38,7 +38,9 @@ def run(args: Namespace, memory: Memory) -> Result:
     hits, total = search_page(memory, query, filters=filter_from(args), limit=args.limit, offset=args.offset)
     kept = hits if args.budget is None else within_budget(hits, args.budget, explain=args.explain)
     end = args.offset + len(kept)
-    lines = [describe(hit, mark="**" if sys.stdout.isatty() else "", explain=args.explain) for hit in kept]
+    lines = [
+        describe(hit, mark=EMPHASIS if sys.stdout.isatty() else "", explain=args.explain) for hit in kept
+    ]
     if end < total:
         lines.append(f"{len(kept)} of {total}; the next page is --offset {end}")
     elif not kept:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 ATTENTION = 1
 ERROR = 2
+# Around words that a terminal should stress. Unicode keeps this code point out of real text.
+EMPHASIS = "\ufdd0"
 RECORD_COLUMNS = ("id", "type", "scope", "freshness", "title")
 
 

@@ -6,6 +6,7 @@ import io
 import sys
 
 from ..context.entries import plain
+from .result import EMPHASIS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,11 +20,10 @@ STYLES = {
     r"(?m)^\s*\+.*$": "green",
     r"(?m)^\s*-(?! ).*$": "red",
     r"`[^`\n]+`": "cyan",
-    r"\b(?:stale|held|warning)\b": "yellow",
+    r"\b(?:stale|held|warning)\b(?!-)": "yellow",
     r"(?m)\b(?:error|gone)\b": "red",
     r"(?m)\bfresh\b|^(?:created|updated|restored|confirmed)\b": "green",
     r"(?m)\bunanchored\b|^change \w+$": "dim",
-    r"\*\*[^*\n]+\*\*": "bold",
 }
 _bars: list[Progress] = []
 
@@ -70,7 +70,9 @@ def _stop_bars() -> None:
 def _coloured(text: str) -> Text:
     from rich.text import Text
 
-    coloured = Text(plain(text))
+    coloured = Text()
+    for number, part in enumerate(plain(text).split(EMPHASIS)):
+        coloured.append(part, "bold underline" if number % 2 else None)
     for pattern, style in STYLES.items():
         coloured.highlight_regex(pattern, style)
     return coloured
