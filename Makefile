@@ -1,10 +1,11 @@
 # Every target sets up the virtual environment first. The work itself is in tasks.py.
 PYTHON ?= python3
 INVOKE = .venv/bin/invoke
+TASKS = demo test test-semantic test-hosts lint docs bench fuzz start checkpoint finish verify nightly
 
-.PHONY: demo test test-hosts lint docs bench fuzz start checkpoint finish verify nightly
+.PHONY: $(TASKS)
 
-demo test test-hosts lint docs bench fuzz start checkpoint finish verify nightly: .venv/.ready
+$(TASKS): .venv/.ready
 	@$(INVOKE) $@
 
 .venv/.ready: pyproject.toml

@@ -8,12 +8,21 @@ from moorings.lib.curate import pipelines
 
 PYTHON = shlex.quote(sys.executable)
 CLIENTS = ".venv/hosts"
+WITH_EXTRA = ".venv/semantic"
 
 
 @task
 def test(context: Context) -> None:
     """Run the tests."""
     context.run(f"{PYTHON} -m pytest --numprocesses auto --quiet")
+
+
+@task
+def test_semantic(context: Context) -> None:
+    """Test search by meaning with the real model, in its own environment: the extra changes every search."""
+    context.run(f"{PYTHON} -m venv {WITH_EXTRA}")
+    context.run(f"{WITH_EXTRA}/bin/python -m pip install --quiet --editable '.[semantic]' pytest")
+    context.run(f"{WITH_EXTRA}/bin/python -m pytest --quiet tests/search/test_meaning.py")
 
 
 @task
@@ -56,4 +65,6 @@ def fuzz(context: Context) -> None:
     context.run(f"{PYTHON} fuzz/run.py")
 
 
-namespace = Collection(test, test_hosts, lint, demo, docs, bench, fuzz, *pipelines.collection.tasks.values())
+namespace = Collection(
+    test, test_semantic, test_hosts, lint, demo, docs, bench, fuzz, *pipelines.collection.tasks.values()
+)
