@@ -95,7 +95,8 @@ def _list(memory: Memory, finished: bool) -> Result:
 
 def _inspect(memory: Memory, name: str | None) -> Result:
     branch = landed.inspect(memory, name)
-    records, total = page(memory, Filter(scopes=[branch.scope]), SHOWN)
+    held = Filter(scopes=[branch.scope], everything=branch.status == "finished")
+    records, total = page(memory, held, SHOWN)
     lines = [f"{branch.name}: {branch.standing}" + (f", cut from {branch.base}" if branch.base else "")]
     lines += [f"{step['op']} from {step['from']}, {step['at']}" for step in branch.provenance]
     lines.append(f"{len(records)} of {total} records, in {branch.scope.folder}")
@@ -116,7 +117,10 @@ def _change(memory: Memory, args: Namespace) -> Result:
     status = DONE.get(args.action, "inherited") if tx.change else "unchanged"
     backup = manager.backup and manager.backup.folder
     data = {"status": status, "scope": scope.name, "path": scope.folder, "backup": backup, "change": None}
-    return Result(data, f"{status}: {scope.name}" + (f"\nwhat was there is in {backup}" if backup else ""))
+    lines = [f"{status}: {scope.name}", *([f"what was there is in {backup}"] if backup else [])]
+    if args.target and not memory.require_project().tip(args.target):
+        lines.append(f"git has no branch {args.target}: these notes are out of sight until it does")
+    return Result(data, "\n".join(lines))
 
 
 main = Command("branch", __doc__, arguments, run)

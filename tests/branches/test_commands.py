@@ -1,11 +1,12 @@
 import os
 import pty
+import re
 import select
 import subprocess
 from pathlib import Path
 
 import pytest
-from moorings.lib.branches.landed import seen_from
+from moorings.lib.branches.visiting import seen_from
 from moorings.lib.errors import MooringsError
 from support import MOORINGS, Folder
 
@@ -137,15 +138,27 @@ def test_memory_can_be_seen_from_another_branch(two):
         two.memory().attempt(lambda memory: seen_from(memory, "absent"))
 
 
-def test_the_picker_finds_a_branch_by_typing(two):
+@pytest.mark.parametrize(
+    ("steps", "archived"),
+    [
+        (
+            # Enter chooses nothing while nothing matches.
+            [("default", "twz\r\x7f\r"), ("remove its", "delete\r"), ("archive it", "archive\r")],
+            ["Two has its own note"],
+        ),
+        ([("default", "缓存\r"), ("? Branch 功能", "\x1b")], []),
+    ],
+)
+def test_the_picker_finds_a_branch_by_typing(two, steps, archived):
+    two.git("branch", "功能/缓存")
     terminal, inside = pty.openpty()
     environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), inside)
     process = subprocess.Popen([*MOORINGS, "branch"], cwd=two.path, env=environment, **streams)
     try:
-        for awaited, keys in (("default", "tw\r"), ("remove its", "delete\r"), ("archive it", "archive\r")):
+        for awaited, keys in steps:
             shown = b""
-            while awaited.encode() not in shown:
+            while awaited.encode() not in re.sub(rb"\x1b\[[0-9;]*m", b"", shown):
                 assert select.select([terminal], [], [], 30)[0], shown
                 shown += os.read(terminal, 65536)
             os.write(terminal, keys.encode())
@@ -156,4 +169,13 @@ def test_the_picker_finds_a_branch_by_typing(two):
         process.kill()
         os.close(terminal)
         os.close(inside)
-    assert two.sees(archived=True, everything=True) == ["Two has its own note"]
+    assert two.sees(archived=True, everything=True) == archived
+
+
+def test_a_target_that_git_lacks_is_pointed_out_and_a_finished_branch_can_be_inspected(two):
+    assert "git has no branch tpyo" in two.run("branch", "rename", "one", "tpyo").stdout
+    assert ("tpyo", "awaited") in two.statuses()
+    two.json("branch", "delete", "two", "--backup")
+    two.git("branch", "-D", "two")
+    finished = two.json("branch", "inspect", "two")
+    assert (finished["status"], finished["items"][0]["body"]) == ("finished", "Two has its own note")

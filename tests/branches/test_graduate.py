@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from moorings.lib.branches.graduation import propose
 from moorings.lib.branches.landed import awaiting_graduation
+from moorings.lib.curate import plans
 
 LESSON = "Close the pool before forking workers"
 DETAIL = "The upload queue holds 40 jobs"
@@ -90,3 +92,34 @@ def test_the_earlier_branch_of_a_reused_name_graduates_alone(repo):
     repo.json("graduate", earlier, "--apply")
     assert repo.sees(scope="branch") == ["Second round"]
     assert repo.sees(scope="repo") == [LESSON, DETAIL]
+
+
+def test_a_branch_merged_into_develop_graduates_into_develop(make_repo):
+    repo = make_repo("flow")
+    repo.cut("develop")
+    repo.commit({"develop.py": "1"})
+    repo.cut("queue")
+    repo.note("Queues are bounded")
+    repo.commit({"queue.py": "1"})
+    repo.switch("develop")
+    repo.squash("queue")
+    repo.cut("sibling")
+    assert repo.json("branch", "inspect", "queue")["merged_into"] == "develop"
+    repo.switch("main")
+    assert repo.json("graduate", "queue", "--apply")["status"] == "unchanged"
+
+    repo.switch("develop")
+    assert "moorings graduate queue" in repo.run("suggest").stdout
+    repo.json("graduate", "queue", "--apply")
+    assert repo.sees(scope="branch:develop") == ["Queues are bounded"]
+    repo.switch("main")
+    assert repo.sees() == []
+
+
+def test_the_preview_of_the_archive_leaves_out_what_is_promoted(make_repo):
+    repo = make_repo("flow")
+    repo.cut("queue")
+    kept = repo.note("Queues are bounded")
+    state = repo.note("Half done", "progress")
+    shown = repo.memory().attempt(lambda memory: plans.previews(memory, propose(memory)))
+    assert [{file["id"] for file in one["files"]} - {None} for one in shown] == [{kept.id}, {state.id}]

@@ -463,3 +463,19 @@ def test_the_users_git_settings_and_odd_file_names_change_nothing(repo):
     repo.switch("main")
     land(repo, "rebase", "功能/缓存")
     assert repo.sees() == [NOTE]
+
+
+@pytest.mark.parametrize("options", [["--ff"], ["--no-ff"], ["--squash"]])
+def test_a_first_note_written_after_the_merge_waits_for_the_commits_that_follow(repo, options):
+    repo.cut("feature")
+    repo.commit({"first.py": "1"})
+    repo.switch("main")
+    repo.git("merge", *options, "feature")
+    repo.commit()
+    repo.switch("feature")
+    repo.note("About the second round")
+    repo.commit({"second.py": "2"})
+    repo.switch("main")
+    assert repo.sees() == []
+    repo.git("merge", "--no-edit", "feature")
+    assert repo.sees() == ["About the second round"]

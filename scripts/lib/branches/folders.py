@@ -70,11 +70,19 @@ def archive(tx: Transaction, survey: Survey, track: Track, summary: str) -> Scop
         name = f"{first}-{number}"
     move(tx, source, target, {**read_manifest(source.folder), **manifest_of(track), "finished": today()})
     tx.put(target, SUMMARY, f"# {track.name}\n\n{summary.strip()}\n")
-    index = os.path.join(source.home, parent, INDEX)
-    label, gist = (text.translate(TEXT_ESCAPES) for text in (track.name, one_line(summary)))
-    line = f"- {today()} [{label}]({link_target(name)}/{SUMMARY}) — {clip(gist, INDEX_LINE_TOKENS)}\n"
-    tx.put_file(index, (tx.read(index) or "# Finished branches\n\n").removesuffix("\n") + f"\n{line}")
+    add_to_index(tx, target, track.name, today(), summary)
     return target
+
+
+def add_to_index(tx: Transaction, scope: Scope, name: str, day: str, summary: str) -> None:
+    """Give a finished branch its one line, which leads to its summary, or to its folder if it has none."""
+    parent, folder = os.path.split(scope.folder)
+    index, target = os.path.join(parent, INDEX), f"{link_target(folder)}/"
+    label, gist = (text.translate(TEXT_ESCAPES) for text in (name, one_line(summary)))
+    link = f"[{label}]({target}{SUMMARY if tx.exists(scope.path(SUMMARY)) else ''})"
+    lines = (tx.read(index) or "# Finished branches\n\n").removesuffix("\n").split("\n")
+    others = [line for line in lines if f"]({target}" not in line]
+    tx.put_file(index, "\n".join([*others, f"- {day} {link} — {clip(gist, INDEX_LINE_TOKENS)}\n"]))
 
 
 def _is_taken(tx: Transaction, scope: Scope) -> bool:

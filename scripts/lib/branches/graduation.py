@@ -38,6 +38,9 @@ def propose(memory: Memory, name: str | None = None, summary: str | None = None)
         chosen = [describe(survey, find_track(survey, each.reference)) for each in waiting[:MOST_BRANCHES]]
     if any(branch.status == "default" for branch in chosen):
         raise MooringsError("default_branch", "The default branch never finishes.", "Name another branch.")
+    if summary and chosen[1:]:
+        names = ", ".join(branch.reference for branch in chosen)
+        raise MooringsError("usage", "A summary describes one branch.", f"Name one of {names}.")
     promoted: dict[str, Record] = {}
     proposals = [item for branch in chosen for item in _proposals(memory, branch, summary, promoted)]
     branches = [{"name": branch.name, "status": branch.status} for branch in chosen]
@@ -73,12 +76,18 @@ def _proposals(
     records = _live(memory, branch.scope)
     assess(memory, records)
     snapshots = [r for r in records if r.collection == "notes" and r.type in SNAPSHOT_TYPES]
+    home = _home(memory, branch)
+    is_elsewhere = branch.status == "merged" and home is None
     proposals = []
     for record in records:
         if record.collection != "notes":
-            steps = [operation("move", record, scope="repo")]
+            steps = [operation("move", record, scope=home or "repo")]
             reason = "It is still open, and would be archived with the branch."
-            proposals.append(proposal("carry", f"Keep: {record.title}", reason, steps, records=[record]))
+            proposals.append(
+                proposal(
+                    "carry", f"Keep: {record.title}", reason, steps, records=[record], pending=is_elsewhere
+                )
+            )
         elif record not in snapshots:
             proposals += _promotion(memory, branch, record, promoted)
     step = {
@@ -89,6 +98,8 @@ def _proposals(
     reason = "Whatever is not promoted goes with it, and stays reachable with --all."
     if branch.status != "merged":
         reason = f"It is not merged. {reason}"
+    elif is_elsewhere:
+        reason = f"{branch.into} would lose sight of the notes that are not promoted. {reason}"
     if traces := memory.count(Filter(collections=["traces"], scopes=[branch.scope])):
         reason += f" Traces not yet distilled: {traces}."
     archiving = proposal(
@@ -98,8 +109,16 @@ def _proposals(
         [{"op": "archive_branch", **step}],
         priority="low",
         records=snapshots,
+        pending=is_elsewhere,
     )
     return [*proposals, archiving]
+
+
+def _home(memory: Memory, branch: Branch) -> str | None:
+    """The scope that shows a merged branch's notes where its code is, and nowhere else."""
+    if branch.scope in memory.lineage.returned:
+        return "branch"
+    return "repo" if branch.into and branch.into == memory.require_project().default_branch else None
 
 
 def _promotion(memory: Memory, branch: Branch, note: Record, promoted: dict[str, Record]) -> list[Proposal]:
@@ -115,22 +134,28 @@ def _promotion(memory: Memory, branch: Branch, note: Record, promoted: dict[str,
     matches = [match for match in similar(memory, note) if match.record.scope.kind != "branch"]
     assess(memory, [match.record for match in matches])
     marked = note.meta.get("promote")
-    is_wanted = (branch.status == "merged" and not note.superseded) if marked is None else marked
+    home = _home(memory, branch)
+    scope = home if home and not marked else "repo"
+    is_wanted = (home is not None and not note.superseded) if marked is None else marked
     repeated = [m.record for m in matches if m.holds and m.recommendation == "edit"]
     if repeated and not note.meta.get("supersedes"):
         is_wanted, reason = False, f"It seems to repeat {repeated[0].id}. Accept to keep both."
     elif is_wanted:
-        reason = "It is marked as a general lesson." if marked else "It describes work that is merged."
+        reason = (
+            "It is marked as a general lesson." if marked else f"It describes work merged into {branch.into}."
+        )
         promoted[gist(note.body)] = note
+    elif branch.into and home is None:
+        reason = f"Its work is only in {branch.into} so far. Accept to show it on every branch."
     else:
         reason = "It may concern only this branch. Accept to keep it in use."
-    step = {**operation("edit", note, scope="repo"), "promote": None} if "promote" in note.meta else None
+    step = {**operation("edit", note, scope=scope), "promote": None} if "promote" in note.meta else None
     evidence = [{"id": m.record.id, "score": m.score, "recommendation": m.recommendation} for m in matches]
     promotion = proposal(
         "promote",
         f"Promote: {note.title}",
         reason,
-        [step or operation("move", note, scope="repo")],
+        [step or operation("move", note, scope=scope)],
         priority="high" if marked else "medium",
         records=[note, *[match.record for match in matches[:2]]],
         pending=not is_wanted,

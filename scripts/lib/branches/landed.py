@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from ..errors import MooringsError
 from ..index.query import Filter
 from ..store import layout
@@ -17,12 +15,11 @@ if TYPE_CHECKING:
     from .survey import Survey
     from .tracks import Track
 
-LISTED = "`moorings branch list` shows them all."
-
 
 class Branch:
-    """`status` is default, active, merged, gone (git no longer has it), empty (no memory) or finished.
+    """`status` is default, active, merged, empty (no memory), finished, gone or awaited.
 
+    git no longer has a branch that is gone, and has not yet had one that is awaited.
     `into` is the branch that it was merged into, and `counts` has its live records by collection.
     `reference` is what commands take: its name, numbered if a later branch has that too.
     """
@@ -64,11 +61,13 @@ class Branch:
 
 
 def awaiting_graduation(memory: Memory) -> list[Branch]:
-    """The branches that are wholly merged into the default branch, and still hold live records."""
-    if memory.project is None or not memory.lineage.landed:
+    """The branches that are wholly merged into the default branch or back into this one, and hold records."""
+    project, lineage = memory.project, memory.lineage
+    if project is None or not (lineage.landed or lineage.returned):
         return []
-    names = [scope.branch for scope in memory.lineage.scopes]
-    merged = [Branch(scope, "merged", {}, memory.project.default_branch) for scope in memory.lineage.landed]
+    names = [scope.branch for scope in lineage.scopes]
+    merged = [Branch(scope, "merged", {}, project.default_branch) for scope in lineage.landed]
+    merged += [Branch(scope, "merged", {}, project.branch) for scope in lineage.returned]
     for branch in merged:
         if names.count(branch.name) > 1:
             branch.reference = _numbered(branch.scope)
@@ -86,29 +85,31 @@ def survey_of(memory: Memory) -> Survey:
         )
     if memory.workspace and memory.workspace.is_guess:
         raise memory.workspace.refusal()
+    memory.lineage  # noqa: B018 - notes what has landed in the branch checked out
     return Survey(memory)
 
 
 def branches(memory: Memory, *, finished: bool = False) -> list[Branch]:
     """Every local branch and every branch with memory, by name; `finished` adds the archived ones."""
-    from .tracks import sound_manifest
-
     survey = survey_of(memory)
     project, ledger = survey.project, survey.ledger
     names = {*survey.follower.local, *filter(None, [project.branch])}
     names -= {track.name for track in ledger.tracks.values() if not track.is_retired}
     tracks = [*ledger.tracks.values(), *[ledger.blank(ledger.free_folder(name), name) for name in names]]
     found = [describe(survey, track) for track in tracks]
-    for scope in layout.finished_scopes(memory.home, project.key) if finished else ():
-        found.append(Branch(scope, "finished", sound_manifest(scope.folder)))
+    found += _finished(survey) if finished else []
     return sorted(_counted(memory, found), key=lambda branch: (branch.name, branch.scope.key))
 
 
 def inspect(memory: Memory, name: str | None) -> Branch:
     survey = survey_of(memory)
     name = name or survey.project.branch
-    track = survey.track(name) if name and name in survey.follower.local else find_track(survey, name)
-    return _counted(memory, [describe(survey, track)])[0]
+    if name and name in survey.follower.local:
+        branch = describe(survey, survey.track(name))
+    else:
+        finished = _last_finished(survey, name) if name and not _track_named(survey, name) else None
+        branch = finished or describe(survey, find_track(survey, name))
+    return _counted(memory, [branch])[0]
 
 
 def find_track(survey: Survey, name: str | None) -> Track:
@@ -116,57 +117,83 @@ def find_track(survey: Survey, name: str | None) -> Track:
     name = name or survey.project.branch
     if name is None:
         raise MooringsError("no_branch", "No branch is checked out here.", "Name one, or check one out.")
+    if track := _track_named(survey, name):
+        return track
+    if name == survey.project.default_branch:
+        cause, hint = "has no memory of its own", "Its notes are in the repo scope, which every branch sees."
+    elif _last_finished(survey, name):
+        cause, hint = "is finished", "Its memory is archived; `moorings search --all` reaches it."
+    else:
+        cause, hint = "has no memory", "`moorings branch list` shows the branches that do."
+    raise MooringsError("no_branch", f"Branch {name!r} {cause}.", hint)
+
+
+def _track_named(survey: Survey, name: str) -> Track | None:
     tracks = sorted(survey.ledger.tracks.values(), key=lambda track: -track.born)
     found = [survey.ledger.named(name), *[t for t in tracks if _numbered(survey.scope(t)) == name]]
     if name not in survey.follower.local:
         found += [track for track in tracks if name in (track.name, *track.formerly)]
-    if (track := next(filter(None, found), None)) is None:
-        raise MooringsError("no_branch", f"No branch {name!r} has memory.", LISTED)
-    return track
+    return next(filter(None, found), None)
+
+
+def _finished(survey: Survey) -> list[Branch]:
+    from .tracks import sound_manifest
+
+    scopes = layout.finished_scopes(survey.memory.home, survey.project.key)
+    return [Branch(scope, "finished", sound_manifest(scope.folder)) for scope in scopes]
+
+
+def _last_finished(survey: Survey, name: str) -> Branch | None:
+    named = [branch for branch in _finished(survey) if branch.name == name]
+    return max(named, key=lambda branch: branch.scope.key, default=None)
 
 
 def describe(survey: Survey, track: Track) -> Branch:
     from .manifest import manifest_of
 
     default, scope = survey.project.default_branch, survey.scope(track)
-    elsewhere = [
-        to for tip, to in track.landings.values() if track.tip in (tip, None) and to not in (default, "")
-    ]
-    into = default if track.folder in survey.landed else next(reversed(elsewhere), None)
+    into = default if track.folder in survey.landed else _merged_elsewhere(survey, track)
     if track.name == default and not track.is_retired:
         status = "default"
     elif track.folder not in survey.ledger.tracks:
         status = "empty"
+    elif into:
+        status = "merged"
+    elif track.is_live or scope == survey.memory.branch:
+        status = "active"
     else:
-        status = "merged" if into else "active" if track.is_live or scope == survey.memory.branch else "gone"
+        status = "awaited" if track.seen.get("state") == "awaited" else "gone"
     branch = Branch(scope, status, manifest_of(track), into)
     if status != "empty" and track.is_retired:
         branch.reference = _numbered(scope)
     return branch
 
 
-def seen_from(memory: Memory, branch: str) -> Memory:
-    """A new Memory that reads and writes as if `branch` were checked out.
+def _merged_elsewhere(survey: Survey, track: Track) -> str | None:
+    """A landing is noted for the branch that first showed it, which may only have been cut from there."""
+    from .history import Unanswered, contained, heads_of
 
-    Freshness is judged in the worktree that has the branch, if one does, and otherwise in this checkout.
-    """
-    project = memory.require_project()
-    if branch not in {project.branch, *[scope.branch for scope in memory.lineage.scopes]} and not project.tip(
-        branch
-    ):
-        raise no_branch(branch)
-    listed = (project.git("worktree", "list", "--porcelain") or "").split("\n\n")
-    holders = [block for block in listed if f"branch refs/heads/{branch}" in block.split("\n")]
-    folder = holders[0].partition("\n")[0].removeprefix("worktree ") if holders else project.root
-    other = memory.at(folder if os.path.isdir(folder) else project.root)
-    there = other.require_project()
-    there.default_branch = project.default_branch
-    there.branch = branch
-    return other
+    project = survey.project
+    if survey.scope(track) in survey.memory.lineage.returned:
+        return project.branch
+    found = {
+        commit: to
+        for commit, (tip, to) in track.landings.items()
+        if track.tip in (tip, None) and to not in (project.default_branch, "")
+    }
+    into = next(reversed(found.values()), None)
+    if into and track.base not in (into, project.default_branch):
+        try:
+            return track.base if contained(project, found, heads_of(project, track.base)) else into
+        except Unanswered:
+            return into
+    return into
 
 
 def no_branch(name: str) -> MooringsError:
-    return MooringsError("no_branch", f"There is no branch {name!r}.", LISTED)
+    return MooringsError(
+        "no_branch", f"There is no branch {name!r}.", "`moorings branch list` shows them all."
+    )
 
 
 def _numbered(scope: Scope) -> str:

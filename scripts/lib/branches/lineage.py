@@ -37,6 +37,7 @@ class Lineage:
         self.is_unsettled = bool(facts.get("unsettled"))
         self.borrowed = [self._scope(folder, self._names[folder]) for folder in facts.get("borrowed", ())]
         self._landed: list[str] = facts.get("landed", [])
+        self._returned: list[str] = facts.get("returned", [])
         self.own = self._scope(facts["own"], project.branch) if project and project.branch else None
 
     @property
@@ -48,6 +49,11 @@ class Lineage:
     def landed(self) -> list[Scope]:
         """Those that are wholly merged into the default branch."""
         return [self._scope(folder, self._names[folder]) for folder in self._landed]
+
+    @property
+    def returned(self) -> list[Scope]:
+        """Those cut from this feature branch and wholly merged back, which the default branch still lacks."""
+        return [self._scope(folder, self._names[folder]) for folder in self._returned]
 
     def _scope(self, folder: str, name: str) -> Scope:
         return Scope(self._home, f"{self._parent}/{folder}", f"branch:{name}")

@@ -34,7 +34,7 @@ class Manager:
         self.backup: Scope | None = None
 
     def rename(self, source_name: str | None, target_name: str) -> Scope:
-        source, target = self._source(source_name), self._target(target_name)
+        source, target = find_track(self.survey, source_name), self._target(target_name)
         if source is not target:
             self._clear(target)
             manifest = manifest_of(self.survey.fresh(target))
@@ -49,7 +49,7 @@ class Manager:
 
     def fork(self, source_name: str | None, target_name: str) -> Scope:
         """Each copy has its own id and supersedes its original, so no read sees both."""
-        tx, source, target = self.tx, self._source(source_name), self._target(target_name)
+        tx, source, target = self.tx, find_track(self.survey, source_name), self._target(target_name)
         if source is target:
             raise MooringsError("usage", "A branch cannot be forked onto itself.", "Name another target.")
         self._clear(target)
@@ -66,7 +66,7 @@ class Manager:
         return self._record(self.survey.fresh(target), provenance=_provenance(source, "fork", source.name))
 
     def delete(self, name: str | None) -> Scope:
-        track = self._source(name)
+        track = find_track(self.survey, name)
         self._clear(track)
         return self.survey.scope(track)
 
@@ -81,6 +81,9 @@ class Manager:
     def inherit(self, source_name: str | None) -> Scope:
         """By reference, so nothing is in the way, and the branch is emptied first only on request."""
         survey, track = self.survey, self._target(None)
+        if not survey.project.on_feature_branch:
+            hint = "Run this on the branch that was cut."
+            raise MooringsError("usage", f"{track.name} is the default branch, so it has no base.", hint)
         base = source_name or next((base.name for base in survey.bases(track)), None)
         if base is None:
             raise MooringsError(
@@ -88,19 +91,14 @@ class Manager:
             )
         if survey.ledger.named(base) is None and not survey.project.tip(base):
             raise no_branch(base)
-        if base == track.name or not survey.project.on_feature_branch:
-            raise MooringsError(
-                "usage", f"{track.name} cannot inherit from {base}.", "Run this on the branch that was cut."
-            )
+        if base == track.name:
+            raise MooringsError("usage", f"{base} cannot inherit from itself.", "Name another --source.")
         if self.clash:
             self._clear(track)
             track = survey.fresh(track)
         elif track.manifest.get("inherits") and track.base == base:
             return survey.scope(track)
         return self._record(track, base=base, inherits=True, provenance=_provenance(track, "inherit", base))
-
-    def _source(self, name: str | None) -> Track:
-        return find_track(self.survey, name)
 
     def _target(self, name: str | None) -> Track:
         project = self.survey.project

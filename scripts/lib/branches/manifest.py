@@ -25,7 +25,7 @@ SHARED_FILES = 12
 def record_branches(tx: Transaction, scopes: list[Scope]) -> None:
     """Called with the unfinished branch scopes that a transaction writes to."""
     memory, project = tx.memory, tx.memory.project
-    survey = None
+    waiting: dict[str, Scope] = {}
     for scope in scopes:
         path = scope.path(MANIFEST)
         parent, _, folder = scope.key.rpartition("/")
@@ -34,20 +34,20 @@ def record_branches(tx: Transaction, scopes: list[Scope]) -> None:
         if project is None or parent != branches_key(project):
             if not tx.exists(path):
                 tx.put_file(path, manifest_text({"name": scope.branch}), undoable=False)
-            continue
-        if scope == memory.branch and memory.lineage.is_recorded and tx.exists(path):
-            continue
-        if survey is None:
-            from .survey import Survey
+        elif not (scope == memory.branch and memory.lineage.is_recorded and tx.exists(path)):
+            waiting[folder] = scope
+    if not waiting:
+        return
+    from .survey import Survey
 
-            survey = Survey(memory)
-            survey.in_default  # noqa: B018 - notes written after a merge are marked as such
-        track = survey.ledger.tracks.get(folder)
-        if track is None:
-            survey.enrol(track := survey.begin(folder, scope.branch))
-        put_manifest(tx, survey, track, undoable=False, added=_new_notes(tx, scope))
-    if survey:
-        survey.save()
+    survey = Survey(memory)
+    for folder, scope in waiting.items():
+        if folder not in survey.ledger.tracks:
+            survey.enrol(survey.begin(folder, scope.branch))
+    survey.in_default  # noqa: B018 - notes written after a merge are marked as such, a branch's first too
+    for folder, scope in waiting.items():
+        put_manifest(tx, survey, survey.ledger.tracks[folder], undoable=False, added=_new_notes(tx, scope))
+    survey.save()
 
 
 def put_manifest(

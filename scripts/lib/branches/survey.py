@@ -160,11 +160,14 @@ class Survey:
         own = self.track(project.branch) if project.branch else None
         bases = self.bases(own) if own else []
         merged = self.in_default
+        returned: list[str] = []
         if own is None or own.name != project.default_branch:
             heads = history.heads_of(project, project.branch) if own else list(filter(None, [project.head]))
             inherited = {base.folder for base in bases}
             here = self.merged(project.branch, heads, inherited)
             merged = {folder: here[folder] for folder in here if folder not in inherited or folder in merged}
+            names = (own.name, *own.formerly) if own else ()
+            returned = [f for f in merged if tracks[f].base in names and _is_whole(tracks[f], merged[f])]
         inherits = self.memory.config["inherit_branch_notes"] or (own and own.manifest.get("inherits"))
         lending = {base.folder: base for base in bases if inherits}
         withheld = [i for f in merged if f not in lending for i in _unlanded_notes(tracks[f], merged[f])]
@@ -176,6 +179,7 @@ class Survey:
             "names": {folder: track.name for folder, track in tracks.items()},
             "withheld": withheld,
             "landed": self.landed,
+            "returned": [folder for folder in returned if folder not in self.landed],
             "recorded": own and _is_recorded(own, own.name == project.default_branch),
             "unsettled": any(track.is_unsettled for track in tracks.values()),
         }

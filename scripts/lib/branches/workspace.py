@@ -76,12 +76,17 @@ def memory_for(memory: Memory, file: str) -> Memory:
     return memory.at(folder)
 
 
-def briefs(memory: Memory) -> list[tuple[str, list[Record]]]:
-    """A few lines on each repository but the primary, with the notes in them; empty outside a workspace."""
+def other_repositories(memory: Memory) -> dict[str, str]:
+    """The paths of the repositories but the primary, by name; empty outside a workspace."""
     workspace, project = memory.workspace, memory.project
     if workspace is None or project is None:
-        return []
-    others = {n: path for n, path in workspace.repositories.items() if os.path.realpath(path) != project.root}
+        return {}
+    return {n: path for n, path in workspace.repositories.items() if os.path.realpath(path) != project.root}
+
+
+def briefs(memory: Memory) -> list[tuple[str, list[Record]]]:
+    """A few lines on each repository but the primary, with the notes in them."""
+    others = other_repositories(memory)
     found = [_brief(memory.at(others[name]), name) for name in list(others)[:MOST_BRIEFS]]
     if rest := list(others)[MOST_BRIEFS:]:
         found.append((f"- and {len(rest)} more: {', '.join(rest[:20])}", []))
