@@ -25,8 +25,11 @@ def arguments(parser: ArgumentParser) -> None:
     end = verbs.add_parser("end", help="close it, and list what it changed in memory")
     end.add_argument("-s", "--summary", help="what was done; the next session's context shows it")
     end.add_argument("-n", "--next", help="the next step, kept as the branch's `next` note")
-    for verb, default in ((start, "a new one"), (end, "the one that is open")):
-        verb.add_argument("id", nargs="?", help=f"default: MOORINGS_SESSION, else {default}")
+    start.add_argument("id", nargs="?", help="default: MOORINGS_SESSION, else a new one")
+    end.add_argument(
+        "id", nargs="?", help="or its agent; default: MOORINGS_SESSION, else the one that is open"
+    )
+    for verb in (start, end):
         verb.add_argument("--session", "--id", metavar="ID", help="the same, as an option")
     verbs.add_parser("list", help="the sessions that are open in this checkout")
 

@@ -28,7 +28,9 @@ def run(args: Namespace, memory: Memory) -> Result:
     survey = suggesting.Survey(memory)
     if args.apply_suggestion is not None:
         chosen = survey.named(args.apply_suggestion)
-        return Result(suggesting.carry_out(chosen), f"applied {chosen.id}: {chosen.reason}")
+        outcome = suggesting.carry_out(chosen)
+        done = wording.outcome_text(outcome) if "applied" in outcome else f"created trace {outcome['id']}"
+        return Result(outcome, f"applied {chosen.id}: {chosen.reason}\n{done}")
     if args.dismiss is not None:
         chosen = survey.named(args.dismiss)
         suggesting.dismiss(memory, chosen)

@@ -54,3 +54,10 @@ def test_the_preface_is_replaced_only_by_a_plan_that_names_it(repo):
     assert writing("Something else.", status=2)["error"]["code"] == "conflict"
     writing("A shop and its queue.", hash=repo.json("groom")["preface"]["hash"])
     assert "A shop and its queue." in repo.json("context")["text"]
+
+
+def test_entries_that_repeat_each_other_become_one_note(repo):
+    for text in ("Staging has no mail server", "staging has no mail server."):
+        repo.json("save", text)
+    assert len(repo.json("groom", "--apply")["applied"]) == 1
+    assert repo.bodies() == ["Staging has no mail server"]

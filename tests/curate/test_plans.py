@@ -100,7 +100,7 @@ def test_a_preview_and_a_dry_run_show_the_change_and_write_nothing(repo, store):
     note = repo.capture(TEXTS[0])
     plan = plan_of({"op": "edit", **named(repo, note), "body": "Totals are rounded", "topic": "billing"})
     before = files(store)
-    [file] = repo.memory().attempt(lambda memory: plans.preview(memory, plan["proposals"][0]))["files"]
+    [file] = repo.memory().attempt(lambda memory: plans.previews(memory, plan))[0]["files"]
     assert (file["from"], Path(file["path"]).parent.name) == (note["path"], "billing")
     assert TEXTS[0] in file["before"]
     assert "Totals are rounded" in file["after"]

@@ -46,3 +46,8 @@ def test_a_session_id_is_never_a_path(repo, store, tmp_path):
     assert repo.json("session", "start", name)["status"] == "unchanged"
     repo.json("session", "end", "-s", "Done")
     assert [path for path in tmp_path.rglob("*escaped*") if "traces" not in path.parts] == []
+
+
+def test_a_session_can_be_ended_by_the_name_of_its_agent(repo):
+    started = [repo.json("session", "start", "--agent", agent)["id"] for agent in ("claude", "codex")]
+    assert repo.json("session", "end", "codex")["id"] == started[1]

@@ -1,6 +1,8 @@
 import shlex
 from pathlib import Path
 
+from support import Folder, Repo
+
 
 def suggestions(repo):
     done = repo.json("suggest", status=None)["suggestions"]
@@ -133,3 +135,15 @@ def test_a_merged_branch_is_offered_for_graduation(repo):
     assert is_clean(repo)
     repo.git("merge", "--no-ff", "queue", "--message", "Merge")
     assert suggestions(repo)["graduate"]["target"] == "queue"
+
+
+def test_a_check_in_a_workspace_misses_no_repository(tmp_path):
+    api = Repo.create(tmp_path / "work/api")
+    api.commit({"limits.py": "RETRIES = 4\n"})
+    api.capture("Uploads retry 4 times", "--anchor", "limits.py::RETRIES")
+    api.write("limits.py", "RETRIES = 9\n")
+    Repo.create(tmp_path / "work/web")
+    workspace = Folder(tmp_path / "work")
+    [suggestion] = workspace.json("suggest", status=1)["suggestions"]
+    assert suggestion["command"] == "moorings suggest --repo api"
+    assert [drift["repo"] for drift in workspace.json("run", "verify", status=1)["stale"]] == ["api"]

@@ -233,3 +233,16 @@ def test_a_narrow_dark_window_shows_one_column_at_a_time(site, page, stale):
     assert page.evaluate(colour) != "rgb(255, 255, 255)"
     press(page, "t")
     assert page.evaluate(colour) == "rgb(255, 255, 255)"
+
+
+def test_the_editor_clears_a_due_date_and_says_when_the_note_was_archived_meanwhile(repo, site, page):
+    note = repo.capture("Renew the certificate", "--due", "2031-02-03", type="reminder")
+    page.goto(site.address("/note", id=note["id"]))
+    page.keyboard.press("e")
+    page.fill("[name=due]", "")
+    repo.json("archive", note["id"])
+    page.keyboard.press("Control+s")
+    expect(page.get_by_text("It is now archived")).to_be_visible()
+    page.click("[data-do=mine]")
+    expect(page.locator("#toast")).to_contain_text("Saved.")
+    assert "due:" not in Path(repo.json("show", note["id"])["path"]).read_text()

@@ -173,3 +173,8 @@ def test_markdown_links_lead_only_to_notes_and_the_web():
     assert "<img" not in rendered("[![x](https://example.com/a.png)](https://example.com)")
     assert "style" not in rendered("| a |\n|--:|\n| 1 |")
     assert "<b>" not in rendered("```html\n<b>\n```\n```<b>\n<b>\n```") + rendered("<b>" * 30_000)
+
+
+def test_the_history_names_a_record_by_its_title(repo, site):
+    repo.json("insight", "add", "Is the limit 4 or 9?")
+    assert "Is the limit 4 or 9?" in site.get("/history/commits")

@@ -21,14 +21,14 @@ LISTED_KEYS = ("tags", "aliases", "related", "depends_on")
 def joined(tx: Transaction, body: str, sources: Sequence[Record]) -> str:
     """`body`, then the whole text of each source that does not repeat one before it."""
     parts = [body] if body else []
-    said = {_wording(part) for part in (body, *body.split("\n\n"))}
+    said = {wording_of(part) for part in (body, *body.split("\n\n"))}
     for source in sources:
         text = stored_body(tx, source)
         is_titled = source.title != derive_title(source.body) and source.title not in text
         if source.collection == "traces":
             parts.append(_dated(source, f"{source.title}: {text}" if is_titled else text))
-        elif _wording(text) not in said:
-            said.add(_wording(text))
+        elif wording_of(text) not in said:
+            said.add(wording_of(text))
             parts.append(f"**{source.title}**\n\n{text}".rstrip() if is_titled and parts else text)
     return "\n\n".join(filter(None, parts)) or "\n\n".join(source.title for source in sources)
 
@@ -64,7 +64,8 @@ def claim_of(body: str) -> str:
     return FOLDED_TRACE.split(body, maxsplit=1)[0]
 
 
-def _wording(text: str) -> str:
+def wording_of(text: str) -> str:
+    """The same for two texts that differ only in spacing, a capital at the start or a full stop."""
     text = one_line(text).rstrip(".。")
     return text[:1].lower() + text[1:]
 

@@ -18,6 +18,7 @@ from ..store.secrets import masked
 from ..text.classify import classify, is_personal
 from ..text.titles import derive_description, derive_title
 from . import plans
+from .folding import wording_of
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -36,46 +37,60 @@ def groom(memory: Memory, limit: int) -> plans.Plan:
     inbox = Filter(collections=["inbox"])
     entries = memory.select(inbox, order=OLDEST, limit=limit)
     assess(memory, entries)
+    repeats: dict[str, list[Record]] = {}
+    for entry in entries:
+        said = (entry.scope.key, entry.type, wording_of(entry.body), _own_words(entry))
+        repeats.setdefault(repr(said), []).append(entry)
     return plans.plan(
         memory,
         "groom",
-        [grooming_of(memory, entry) for entry in entries],
+        [grooming_of(memory, group) for group in repeats.values()],
         omitted=memory.count(inbox) - len(entries),
         topics=list(counts(memory, lasting_notes(), "topic"))[:TOPICS_LISTED],
         preface=_preface(memory),
     )
 
 
-def grooming_of(memory: Memory, entry: Record) -> plans.Proposal:
+def grooming_of(memory: Memory, entries: list[Record]) -> plans.Proposal:
+    """One proposal for an entry and those that repeat it."""
+    entry = entries[0]
     matches = similar(memory, entry)
     nearest = _nearest(memory, entry, matches)
     note_type = _type_of(memory, entry)
-    is_own = note_type == "preference" and not entry.anchors and is_personal(entry.body)
+    is_own = note_type == "preference" and not any(e.anchors for e in entries) and is_personal(entry.body)
     scope = memory.user if is_own else entry.scope
     topic = entry.topic or _topic_of(matches) or note_type
-    step, title, reason = _decide(entry, matches, scope, note_type, topic)
-    item = plans.proposal(step["op"], title, reason, [step], evidence={"type": note_type, "topic": topic})
-    item["records"] = [plans.brief(entry, ENTRY_TOKENS), *(plans.brief(n, NEAREST_TOKENS) for n in nearest)]
+    steps, title, reason = _decide(entries, matches, scope, note_type, topic)
+    item = plans.proposal(steps[0]["op"], title, reason, steps, evidence={"type": note_type, "topic": topic})
+    others = [plans.brief(record, NEAREST_TOKENS) for record in (*entries[1:], *nearest)]
+    item["records"] = [plans.brief(entry, ENTRY_TOKENS), *others]
     item["evidence"]["nearest"] = [note.id for note in nearest]
     return item
 
 
 def _decide(
-    entry: Record, matches: list[Match], scope: Scope, note_type: str, topic: str
-) -> tuple[plans.Operation, str, str]:
+    entries: list[Record], matches: list[Match], scope: Scope, note_type: str, topic: str
+) -> tuple[list[plans.Operation], str, str]:
+    def discarding(reason: str) -> list[plans.Operation]:
+        return [plans.operation("discard", each, reason=reason) for each in entries]
+
+    entry = entries[0]
     if not entry.body.strip() and entry.title == derive_title(""):
-        return plans.operation("discard", entry, reason="empty"), "Discard an empty entry", "It has no text."
+        return discarding("empty"), "Discard an empty entry", "It has no text."
     for match in matches:
         twin = match.record
         # A twin on one branch does not stand for an entry that every branch should see.
-        if gist(twin.body) == gist(entry.body) and twin.scope.kind != "branch" and not _adds(entry, twin):
-            step = plans.operation("discard", entry, reason=f"repeats {twin.id}")
-            return step, f"Discard: {entry.title}", f"Note {twin.id} has the same text."
+        if gist(twin.body) == gist(entry.body) and twin.scope.kind != "branch" and not _add_to(entries, twin):
+            return (
+                discarding(f"repeats {twin.id}"),
+                f"Discard: {entry.title}",
+                f"Note {twin.id} has the same text.",
+            )
         if match.holds and twin.scope == scope:
-            step = plans.operation("merge", twin, sources=[entry])
-            return step, f"Merge into {twin.id}: {entry.title}", f"Note {twin.id} already says this."
+            step = plans.operation("merge", twin, sources=entries)
+            return [step], f"Merge into {twin.id}: {entry.title}", f"Note {twin.id} already says this."
     step = plans.operation(
-        "create", sources=[entry], type=note_type, topic=topic, scope=scope.kind, **_own_words(entry)
+        "create", sources=entries, type=note_type, topic=topic, scope=scope.kind, **_own_words(entry)
     )
     rival = next((match.record for match in matches if match.recommendation == "supersede"), None)
     reason = (
@@ -83,11 +98,11 @@ def _decide(
         if rival
         else "No note says this yet."
     )
-    return step, f"New {note_type}: {entry.title}", reason
+    return [step], f"New {note_type}: {entry.title}", reason
 
 
-def _adds(entry: Record, note: Record) -> bool:
-    return bool(set(entry.tags) - set(note.tags) or entry.anchors or entry.pinned or "due" in entry.meta)
+def _add_to(entries: list[Record], note: Record) -> bool:
+    return any(set(e.tags) - set(note.tags) or e.anchors or e.pinned or "due" in e.meta for e in entries)
 
 
 def _own_words(entry: Record) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def flag(
                     "scope": "note" if note else PROJECT,
                     "target": target,
                     "reason": reason
-                    or (drift_reason(note.drift) if note and auto else "flagged for another look"),
+                    or (drift_reason(note.drift) if note and auto else "it needs another look"),
                     "created_at": timestamp(),
                     "auto": auto,
                     "hash": note.hash if note else None,

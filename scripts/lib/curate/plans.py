@@ -157,17 +157,26 @@ def apply(
     }
 
 
-def preview(memory: Memory, item: Proposal) -> dict[str, Any]:
-    """What one proposal of a checked plan would do, whatever its decision. Nothing is written.
+def previews(memory: Memory, checked: Plan) -> list[dict[str, Any]]:
+    """What each proposal would do, whatever its decision. Nothing is written.
 
     `files` has `id`, `from`, `path`, `before` and `after` for each file; `error` says why it cannot be done.
     """
+    steps = [step for item in checked["proposals"] for step in item["operations"]]
+    named = {ref["id"] for step in steps for ref in _references(step)}
+    return [_preview(memory, item, named) for item in checked["proposals"]]
+
+
+def _preview(memory: Memory, item: Proposal, named: set[str]) -> dict[str, Any]:
     try:
         with memory.transaction("apply", dry_run=True) as tx:
             results = _carry_out(Run(tx), item)
     except MooringsError as error:
         return {"id": item["id"], "results": [], "files": [], **error.to_json()}
-    return {"id": item["id"], "results": results, "files": _files(tx), "error": None}
+    files = _files(tx)
+    if [step["op"] for step in item["operations"]] == ["archive_branch"]:  # it takes what the others leave
+        files = [file for file in files if file["id"] not in named]
+    return {"id": item["id"], "results": results, "files": files, "error": None}
 
 
 def _references(step: Operation) -> list[dict[str, str]]:

@@ -95,7 +95,8 @@ def hand_over(
 def _chosen(memory: Memory, name: str | None) -> dict[str, Any]:
     listed = open_sessions.listed(memory)
     if name:
-        fitting = [s for s in listed if s["id"] == name] or [s for s in listed if s["id"].startswith(name)]
+        fitting = [s for s in listed if s["id"] == name]
+        fitting = fitting or [s for s in listed if s["id"].startswith(name) or s["agent"] == name]
     else:
         fitting = open_sessions.active(memory) or listed
     if len(fitting) == 1:

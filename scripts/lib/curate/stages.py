@@ -19,8 +19,9 @@ from ..project.git import GitUnavailable
 from ..project.identity import known_checkouts
 from ..store.commits import commit_all
 from . import marks, open_sessions, sessions, wording, work
-from .staleness import stale_notes
+from .staleness import stale_nearby, stale_notes
 from .suggesting import Survey
+from .trace_text import counted
 
 STATUSES = ("ok", "attention", "error")
 
@@ -75,7 +76,10 @@ def verify(memory: Memory, options: Options) -> list[Result]:
     notes = stale_notes(memory)
     stale = [{**named(note), **drift} for note in notes for drift in note.drift]
     lines = [f"stale {note.id} “{title_of(named(note))}”: {marks.drift_reason(note.drift)}" for note in notes]
-    return [_doctor(memory), Result({"stale": stale}, "\n".join(lines), int(bool(notes)))]
+    for name, others in stale_nearby(memory).items():
+        stale += [{**named(note), **drift, "repo": name} for note in others for drift in note.drift]
+        lines.append(f"{name} has {counted(len(others), 'stale note')}: see `moorings suggest --repo {name}`")
+    return [_doctor(memory), Result({"stale": stale}, "\n".join(lines), int(bool(stale)))]
 
 
 def nightly(memory: Memory, options: Options) -> list[Result]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..branches.workspace import other_repositories
 from ..drift.explain import explain
 from ..index.query import WEIGHTIEST, Filter
 from ..notes.browse import page
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
 
 def stale_notes(memory: Memory) -> list[Record]:
     return page(memory, Filter(collections=["notes"]), 0, freshness="stale", order=WEIGHTIEST)[0]
+
+
+def stale_nearby(memory: Memory) -> dict[str, list[Record]]:
+    """In a workspace, the other repositories that have stale notes, so that a check there misses none."""
+    found = {name: stale_notes(memory.at(path)) for name, path in other_repositories(memory).items()}
+    return {name: notes for name, notes in found.items() if notes}
 
 
 def diffs_of(memory: Memory, note: Record) -> list[str]:

@@ -17,6 +17,7 @@ from ..store.files import digest
 from ..sync.conflicts import decision_command, open_conflicts
 from ..text.dates import today
 from . import anchoring, distilling, marks, plans, traces, work
+from .staleness import stale_nearby
 from .trace_text import counted, listed
 from .worked_on import log_since
 
@@ -59,6 +60,7 @@ class Survey:
         self.dismissed = marks.dismissed(memory)
         found = [
             *self._stale(),
+            *self._stale_nearby(),
             *self._conflicts(),
             *self._flagged(),
             *self._due(),
@@ -107,6 +109,13 @@ class Survey:
                     "Confirm it if it still holds, or correct it with `edit --confirm`.",
                 )
             yield Suggestion(STALE, action, note_id, f"{cause} {advice}", "high", _command(action, note_id))
+
+    def _stale_nearby(self) -> Iterator[Suggestion]:
+        for name, notes in stale_nearby(self.memory).items():
+            reason = f"{name} has {counted(len(notes), 'stale note')}."
+            yield Suggestion(
+                "workspace", "suggest", name, reason, "high", _command("suggest", "--repo", name)
+            )
 
     def _conflicts(self) -> Iterator[Suggestion]:
         for conflict in open_conflicts(self.memory):
@@ -163,7 +172,7 @@ class Survey:
 
     def _landed(self) -> Iterator[Suggestion]:
         for branch in awaiting_graduation(self.memory):
-            reason = f"Branch {branch.name} is merged: promote what should last, and archive the rest."
+            reason = f"Branch {branch.name} is merged into {branch.into}: keep what lasts, archive the rest."
             command = _command("graduate", branch.reference)
             yield Suggestion("graduate", "graduate", branch.reference, reason, "medium", command)
 

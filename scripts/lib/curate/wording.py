@@ -17,10 +17,9 @@ def plan_text(plan: Plan) -> str:
     """Each proposal with the records that it concerns, then how to carry the plan out."""
     if not plan["proposals"]:
         return ""
-    kind = plan["kind"]
     closing = (
-        f"Nothing was changed. Save the plan with `moorings {kind} --format json > plan.json`, "
-        "edit it if you like, then `moorings apply plan.json`."
+        "Nothing was changed. Repeat the command with --apply, or with `--format json > plan.json` "
+        "to edit the plan before `moorings apply plan.json`."
     )
     if any(item.get("decision") == "pending" for item in plan["proposals"]):
         closing += " A pending proposal is applied only once accepted, or named with --only ID."
@@ -54,7 +53,8 @@ def ending_text(ended: dict[str, Any]) -> str:
         for record in ended[key]:
             kind = record["type"] if record["collection"] == "notes" else record["collection"]
             lines.append(f"  {label}{record['status']} {record['id']} ({kind}): {record['title']}")
-    return "\n".join([*lines, *([f"next: {ended['next']}"] if ended["next"] else [])])
+    lines += [f"next: {ended['next']}"] if ended["next"] else []
+    return "\n".join([*lines, *([f"change {ended['change']}"] if ended["change"] else [])])
 
 
 def outcome_text(outcome: dict[str, Any]) -> str:

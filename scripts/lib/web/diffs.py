@@ -48,7 +48,8 @@ def records_among(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
 def place(path: str) -> str:
     """A file of the store, from its scope on."""
     found = re.search(
-        r".*/((?:user|repo|\.moorings|branches/(?:_archived/)?[^/]+)/(?:\w+|\.context)/.*)", path
+        r".*/((?:user|repo|\.moorings|branches/(?:_archived/)?[^/]+)/(?:(?:\w+|\.context)/.*|SUMMARY\.md))",
+        path,
     )
     return unquote(found[1]) if found else path
 

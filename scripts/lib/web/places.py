@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from ..branches.landed import no_branch, seen_from
+from ..branches.landed import no_branch
+from ..branches.visiting import seen_from
 from ..errors import MooringsError
 from ..memory import Memory
 from ..project.checkout import HEADS, git_dir_of

@@ -30,9 +30,7 @@ def made(memory: Memory) -> Response:
 
 def given(memory: Memory) -> Response:
     plan = plans.check(memory, posted())
-    return render(
-        "plan.html", plan=plan, previews=[plans.preview(memory, item) for item in plan["proposals"]]
-    )
+    return render("plan.html", plan=plan, previews=plans.previews(memory, plan))
 
 
 def _kind() -> str:

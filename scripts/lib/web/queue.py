@@ -95,7 +95,7 @@ def item(memory: Memory) -> Response:
         return render("review_branch.html", name=name, plan=propose(memory, name))
     record = named(memory, request.args)
     if record.collection == "inbox":
-        proposal = grooming_of(memory, record)
+        proposal = grooming_of(memory, [record])
         nearest = [named(memory, brief) for brief in proposal["records"][1:]]
         assess(memory, [record, *nearest])
         return render("review_entry.html", record=record, proposal=proposal, nearest=nearest)

@@ -25,7 +25,7 @@ def write_review(memory: Memory, plan: plans.Plan, path: str) -> str:
     template = environment().get_template("standalone.html")
     html = template.render(
         plan=plan,
-        previews=[plans.preview(memory, item) for item in plan["proposals"]],
+        previews=plans.previews(memory, plan),
         project=memory.project,
         policy=f"{policy}; form-action 'none'",
         style=Markup(style),

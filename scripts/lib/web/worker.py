@@ -49,7 +49,7 @@ def _make(memory: Memory, kind: str, name: str) -> dict[str, Any]:
     else:
         proposals = tidy(memory, GROUPS_OF_EACH_KIND)["proposals"]
         return {"proposals": [item for item in proposals if item["kind"] in PAIR_KINDS]}
-    return {"plan": plan, "previews": [plans.preview(memory, item) for item in plan["proposals"]]}
+    return {"plan": plan, "previews": plans.previews(memory, plan)}
 
 
 def _main() -> None:

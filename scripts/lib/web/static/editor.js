@@ -47,6 +47,7 @@ function requestBody() {
   const filled = Object.entries(valuesOf(draft.form)).filter(([name, value]) => value || name === "body");
   const { tags, anchors, importance, ...body } = Object.fromEntries(isEdit ? changedFields() : filled);
   if (tags !== undefined) body.tags = listed(tags, /[,，]/);
+  if (body.due === "") body.due = null;
   if (importance && (isEdit || importance !== "3")) body.importance = Number(importance);
   const [was, now] = [draft.opened.anchors, anchors].map((text) => listed(text ?? "", "\n"));
   if (!isEdit) return { ...body, anchors: now, from: draft.record ? [draft.record] : undefined };
@@ -88,6 +89,7 @@ async function showConflict() {
   const fields = Object.entries(values).filter(([name, value]) => name !== "body" && value !== draft.opened[name]);
   const lines = fields.map(([name, value]) => `${name}: ${value}\n`).join("");
   one("pre", part("conflict")).textContent = lines + (lines && "\n") + values.body;
+  part("archived").hidden = !("archived" in form.dataset);
   part("conflict").hidden = false;
   part("conflict").focus();
 }
