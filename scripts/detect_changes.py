@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import os
 
+from .lib.branches.workspace import other_repositories
 from .lib.cli.command import Command
 from .lib.cli.result import ATTENTION, Result
 from .lib.drift.changes import detect
@@ -37,6 +38,12 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, memory: Memory) -> Result:
     report = detect(memory, args.since)
     text = as_annotations(report) if args.github else as_text(report)
+    if others := other_repositories(memory):
+        text = f"In {memory.require_project().name}:\n{text}"
+    for name, path in others.items() if args.since is None else ():
+        if stale := detect(memory.at(path), None)["stale"]:
+            report["stale"] += [{**item, "repo": name} for item in stale]
+            text += f"\n{name} has stale notes: see `moorings detect-changes --repo {name}`"
     return Result(report, text, ATTENTION if report["stale"] else 0)
 
 

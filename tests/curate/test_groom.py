@@ -36,6 +36,12 @@ def test_an_entry_that_differs_in_a_number_is_kept_as_a_note_of_its_own(repo, lo
     assert repo.bodies("--collection", "notes") == ["Uploads retry 4 times", "Uploads retry 9 times"]
 
 
+def test_tomorrow_counts_from_the_day_that_it_was_said(repo, load):
+    load(entry("Remind me tomorrow to renew the certificate", created="2026-12-20"))
+    repo.json("groom", "--apply")
+    assert [note["due"] for note in repo.json("list")["items"]] == ["2026-12-21"]
+
+
 def test_grooming_on_a_branch_keeps_its_state_and_writes_where_the_entry_was(repo):
     repo.git("switch", "--create", "queue")
     repo.capture("The queue is half done", type="progress")

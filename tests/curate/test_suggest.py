@@ -146,4 +146,5 @@ def test_a_check_in_a_workspace_misses_no_repository(tmp_path):
     workspace = Folder(tmp_path / "work")
     [suggestion] = workspace.json("suggest", status=1)["suggestions"]
     assert suggestion["command"] == "moorings suggest --repo api"
-    assert [drift["repo"] for drift in workspace.json("run", "verify", status=1)["stale"]] == ["api"]
+    for check in (["run", "verify"], ["detect-changes"]):
+        assert [drift["repo"] for drift in workspace.json(*check, status=1)["stale"]] == ["api"]

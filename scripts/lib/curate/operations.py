@@ -13,6 +13,7 @@ from ..store.fields import SNAPSHOT_TYPES
 from ..store.files import digest
 from ..store.layout import PREFACE
 from ..text.dates import timestamp
+from ..text.deadlines import named_day
 from . import folding, insights
 from .staleness import diff_hash
 
@@ -44,6 +45,8 @@ def create(run: Run, step: Step) -> Record:
             f"It would replace the {note_type} note, which the plan does not name.",
             f"Edit {present.id}.",
         )
+    if note_type == "reminder" and sources:
+        meta.setdefault("due", named_day(body, sources[0].created))
     outcome = capture(
         run.tx,
         body,
