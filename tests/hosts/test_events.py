@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -130,6 +131,17 @@ def test_many_notes_on_one_file_come_a_few_at_a_time(repo, agent, tax_note):
         ("remember this:\r\n- tabs in Go\r\n- spaces in YAML\r\nthanks", ["- tabs in Go\n- spaces in YAML"]),
         ("修一下。请记住：发布前先清理缓存", ["发布前先清理缓存"]),
         ("记住以后都用 pnpm", ["以后都用 pnpm"]),
+        ("Fix the test, and remember that we use pnpm", ["we use pnpm"]),
+        ("Could you please remember that I prefer tabs?", ["I prefer tabs."]),
+        ("Remember, we never force-push", ["we never force-push"]),
+        ("Remember to always lint first", ["always lint first"]),
+        ("Fix it. We use pnpm. Remember that for next time.", ["We use pnpm."]),
+        ("修一下测试，记住我们用 pnpm", ["我们用 pnpm"]),
+        ("你要记住这个：发布用 uv", ["发布用 uv"]),
+        ("我们只用 pnpm，记住这一点。", ["我们只用 pnpm"]),
+        ("加个复选框，记住展开状态", []),
+        ("记住登录状态的复选框坏了", []),
+        ("Can you remember that bug?", []),
         ("Do you remember that we use pnpm?", []),
         ("Remember that bug in the parser? Fix it.", []),
         ("Remember to run the tests", []),
@@ -231,3 +243,32 @@ def test_shared_notes_cannot_crowd_a_private_one_out_of_a_file_hook(repo, agent)
         header = "pinned: true\nimportance: 5\nanchors: [src/cart.py]"
         repo.write(f".moorings/notes/{number}.md", f"---\n{header}\n---\nShared {number}\n")
     assert "set by finance" in agent()("read")
+
+
+@pytest.mark.parametrize("scope", ["repo", "team"])
+def test_the_correction_that_a_warning_offers_leaves_a_moored_note_in_its_scope(repo, agent, scope):
+    repo.commit({"src/cart.py": "TAX = 1\n"})
+    repo.json("init", "--shared")
+    repo.capture("The rate is one", "--anchor", "src/cart.py::TAX", "--scope", scope)
+    repo.write("src/cart.py", "TAX = 2\n")
+    repo.json(*shlex.split(re.search("If not: `moorings (.*)`", agent()("edit"))[1]))
+    (note,) = repo.json("list")["items"]
+    assert (note["body"], note["scope"], note["freshness"]) == ("WHAT IS TRUE NOW", scope, "fresh")
+
+
+def test_a_failed_command_that_removed_a_folder_brings_a_warning_that_can_be_followed(repo, agent, tax_note):
+    shutil.rmtree(repo.path / "src")
+    failure = {"hook_event_name": "PostToolUseFailure", "tool_input": {"command": "rm -r src && make"}}
+    warning = agent()("cat", **failure)
+    assert f"moorings archive {tax_note}" in warning and "moorings confirm" not in warning
+
+
+def test_the_end_of_a_turn_records_a_merge_for_other_machines(repo, agent, store):
+    repo.git("switch", "--create", "tax")
+    repo.capture("The rate is one")
+    repo.commit({"tax.py": "TAX = 1\n"})
+    repo.git("switch", "main")
+    repo.git("merge", "tax")
+    agent()("stop")
+    (manifest,) = store.glob("repos/*/branches/tax/manifest.json")
+    assert "landed" in json.loads(manifest.read_text())

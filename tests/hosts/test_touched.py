@@ -27,6 +27,7 @@ def touched(tmp_path):
         ("echo start\nLC_ALL=C /bin/cat src/*.py", ["src/缓存.py"], []),
         ("rg -n -i 'x|y' a.py", ["a.py"], []),
         ("sed -i.bak s/1/2/ a.py", [], ["a.py"]),
+        ("git checkout HEAD -- a.py && git blame 'b c.py'", ["b c.py"], ["a.py"]),
         ("perl -pi -e s/1/2/ a.py", [], ["a.py"]),
         ("cat 'b c.py' >>a.py", ["b c.py"], ["a.py"]),
         ("cat <<'EOF' > a.py\nit's\nrm src/缓存.py\nEOF\ncat 'b c.py'", ["b c.py"], ["a.py"]),

@@ -50,7 +50,8 @@ class Event:
     def is_idle(self) -> bool:
         """Whether the payload alone shows that there is nothing to look up or record."""
         if self.name == "post-tool":
-            return not (self.read or self.edited)
+            # Cursor takes no reply after a failed tool call.
+            return not (self.read or self.edited) or self.native_name == "postToolUseFailure"
         # Gemini CLI announces an automatic compression before every request, whether or not one follows.
         return self.name == "pre-compact" and self.host == "gemini" and self.source != "manual"
 

@@ -19,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from ..store.record import Record
     from .dialects import Event
     from .injection import Injection
 
@@ -118,7 +119,6 @@ def _remember(call: Call, memory: Memory, facts: list[str]) -> None:
 
 def _tool(call: Call, memory: Memory) -> None:
     from ..branches.workspace import memory_for
-    from ..drift.moored import notes_at
 
     _brief_if_owed(call, memory)
     views: dict[str, Memory] = {}
@@ -132,7 +132,7 @@ def _tool(call: Call, memory: Memory) -> None:
         if is_edit and _has_memory(view):
             with call.session as session:
                 note_work(session, project, [path])
-        notes = notes_at(view, file) if _has_memory(view) or view.team else []
+        notes = _notes_about(view, file, path) if _has_memory(view) or view.team else []
         if is_edit:  # The agent needs no diff of what it has just written.
             stale = [note for note in notes if note.freshness == "stale"]
             call.offer(
@@ -140,6 +140,21 @@ def _tool(call: Call, memory: Memory) -> None:
             )
             notes = [note for note in notes if note.freshness != "stale"]
         call.offer(view, f"Moorings has notes, recorded earlier, about {path}:", notes, with_changes=True)
+
+
+def _notes_about(memory: Memory, file: str, path: str) -> list[Record]:
+    """What is gone may have been a folder, as after `rm -r`, so the notes anchored below it count too."""
+    from ..drift.freshness import assess
+    from ..drift.moored import notes_at
+    from ..index.query import Filter
+
+    notes = notes_at(memory, file)
+    if os.path.lexists(file):
+        return notes
+    inside = "r.rowid IN (SELECT record FROM links WHERE kind = 'anchor' AND instr(target, ?) = 1)"
+    below = memory.select(Filter(collections=["notes"], sql=inside, parameters=[f"{path}/"]))
+    assess(memory, below)
+    return list({note.path: note for note in [*notes, *below]}.values())
 
 
 def _before_compaction(call: Call, memory: Memory) -> None:
@@ -152,10 +167,14 @@ def _before_compaction(call: Call, memory: Memory) -> None:
 
 
 def _stop(call: Call, memory: Memory) -> None:
+    from ..branches.manifest import record_head
+
     roots = [root for root in call.session.work if os.path.isdir(root)]
     views = [view for view in _one_for_each_project([memory, *map(memory.at, roots)]) if _has_memory(view)]
-    for view in views if call.event.session else ():
-        hand_off(view, call.session, call.event.summary)
+    for view in views:
+        if call.event.session:
+            hand_off(view, call.session, call.event.summary)
+        record_head(view)
     _commit(call, memory.home, {"user", *[vault for view in views for vault in view.vaults]})
 
 

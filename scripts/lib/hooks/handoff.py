@@ -32,7 +32,6 @@ def hand_off(memory: Memory, session: Session, summary: str) -> None:
     with session:
         is_first_sight = project.root not in session.work
         work = note_work(session, project)
-        work["head"] = project.head
     files = [] if is_first_sight else _changed_files(project, session, work)
     code = digest(repr([(path, _modified(project, path)) for path in files]))
     said = digest(summary) if summary else work.get("said")

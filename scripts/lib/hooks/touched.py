@@ -17,8 +17,12 @@ _SHELL_TOOLS = {"Bash", "Shell", "run_shell_command"}
 _PATH_KEYS = ("file_path", "notebook_path", "path", "include")
 _PATCH_HEADERS = ("*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ")
 
-_READERS = {"cat", "head", "tail", "nl", "less", "more", "bat", "sed", "awk", "grep", "rg", "jq", "diff"}
-_WRITERS = {"tee", "mv", "rm"}
+# git is passed over like any prefix, so its subcommands stand here too.
+_READERS = {
+    *("cat", "head", "tail", "nl", "less", "more", "bat"),
+    *("sed", "awk", "grep", "rg", "jq", "diff", "blame"),
+}
+_WRITERS = {"tee", "mv", "rm", "restore", "checkout"}
 _IN_PLACE_EDITORS = {"sed", "perl"}
 _SHELLS = {"sh", "bash", "zsh"}
 _PREFIXES = {"sudo", "env", "command", "time", "do", "then", "git", "{"}

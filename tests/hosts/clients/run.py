@@ -94,6 +94,10 @@ def claude_extras(client):
     client.ask("/compact", "--continue")
     run = client.ask("Carry on", "--continue")
     yield "the context comes again after compaction", run.first_with("MARKSTART") == 0, run
+    client.file.write_text("TAX = 1\n")
+    failing = {"tool": "Bash", "args": {"command": "echo 'TAX = 3' > src/cart.py && false"}}
+    run = client.ask("Raise it", "--allowedTools", "Bash", steps=[failing])
+    yield "an edit by a command that fails brings the warning", run.first_with("After this edit") == 1, run
 
 
 def codex_extras(client):
@@ -105,6 +109,18 @@ def codex_extras(client):
     script = f"await tools.apply_patch({json.dumps(client.edit_step()['raw'])})"
     run = client.ask("Raise it", "-m", "gpt-6.3-astra", steps=[{"tool": "exec", "raw": script}])
     yield "an edit in code mode brings the warning", run.first_with("After this edit") == 1, run
+
+
+def worktree(prefix):
+    """A worktree has none of the files that `install` wrote into the first checkout."""
+    with Claude(prefix) as client:
+        client.moorings("install", "claude")
+        client.moorings("capture", "Deploys wait for MARKSTART", "--type", "constraint")
+        client.run("git", "worktree", "add", "--quiet", "../second")
+        client.project = client.home / "second"
+        run = client.ask("Hello")
+        yield "the context is in the first request", run.first_with("MARKSTART") == 0, run
+        yield "the MCP server is in the first request", run.first_with(client.server_mark) == 0, run
 
 
 def plugin(prefix):
@@ -125,6 +141,7 @@ SCENARIOS = {
     "claude": installed(Claude),
     "claude-global": installed(Claude, "--global"),
     "claude-shared": installed(Claude, "--shared"),
+    "claude-worktree": worktree,
     "claude-plugin": plugin,
     "codex": installed(Codex),
     "codex-shared": installed(Codex, "--shared"),
