@@ -100,10 +100,11 @@ def test_upsert_does_not_guess_between_two_notes_with_one_title(agent):
 
 
 def test_upsert_on_a_feature_branch_leaves_mains_note_alone(agent, repo):
-    agent.write("Services talk REST", title="Transport")
+    kept = {"anchors": ["README.md"], "tags": ["net"], "category": "design", "importance": 5}
+    agent.write("Services talk REST", title="Transport", **kept)
     repo.git("switch", "--quiet", "--create", "try/grpc")
     for text in ("Services talk gRPC", "Services talk gRPC with TLS"):
-        agent.write(text, title="Transport", mode="upsert")
+        assert agent.write(text, title="Transport", mode="upsert")["memory"].items() >= kept.items()
     assert agent.loaded() == ["Services talk gRPC with TLS"]
     repo.git("switch", "--quiet", "main")
     assert agent.loaded() == ["Services talk REST"]

@@ -42,4 +42,4 @@ def _date(arguments: Json, key: str) -> str:
     try:
         return normalise_date(arguments[key]) if key in arguments else ""
     except ValueError as error:
-        raise MooringsError("invalid", f"{key}: {error}.", "Write it as YYYY-MM-DD.") from None
+        raise MooringsError("invalid", f"{key}: {error}.", "Dates are in UTC.") from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..drift.freshness import assess
+from ..drift.freshness import Inspector, assess
 from ..errors import MooringsError
 from ..index.query import Filter
 from ..memory import Memory
@@ -76,10 +76,16 @@ def _upsert(tx: Transaction, arguments: Json) -> Outcome:
         message = f"Several notes have that title: {', '.join(rivals)}."
         raise MooringsError("ambiguous", message, "Give the id of the one to change.")
     anchored = bool(arguments.get("anchors"))
-    if old.scope == scope_of(memory, body, old.type, arguments.get("scope"), anchored=anchored):
+    scope = scope_of(memory, body, old.type, arguments.get("scope"), anchored=anchored)
+    if old.scope == scope:
         return _patch(tx, old, arguments)
-    # Rewriting a wider note would change what other branches or projects see.
-    return _append(tx, {**arguments, "supersedes": [*arguments.get("supersedes", ()), old.id]})
+    # Rewriting a wider note would change what other branches or projects see. As in place, the rest is kept.
+    kept = {"tags": old.tags, "importance": old.meta.get("importance"), "category": old.topic or None}
+    successor = {**kept, **arguments, "supersedes": [*arguments.get("supersedes", ()), old.id]}
+    if not anchored and scope.kind != "user":
+        verdicts = [verdict for _, verdict in Inspector(memory).judge(old)]
+        successor["anchors"] = [verdict.target for verdict in verdicts if verdict.state != "gone"]
+    return _append(tx, successor)
 
 
 def _namesakes(memory: Memory, title: str, arguments: Json) -> list[Record]:
@@ -171,6 +177,10 @@ def _report(memory: Memory, outcome: Outcome) -> Json:
     if outcome.status == "held":
         hint = f'To reword it, repeat with id "{record.id}". To keep both, repeat with force: true.'
         data |= MooringsError("held", f"Nothing was written: {record.id} already says this.", hint).to_json()
+    elif record.archived:
+        data["note"] = (
+            "It is archived, so loads and searches leave it out. Without an id, this is a new record."
+        )
     elif record.freshness == "stale":
         data["note"] = "Still stale. If it now matches the code, repeat with its id and confirm: true."
     elif any(match.recommendation == "supersede" for match in outcome.similar):
