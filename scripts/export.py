@@ -23,7 +23,7 @@ from .lib.cli.result import Result
 from .lib.context.entries import plain
 from .lib.errors import MooringsError
 from .lib.memory import Memory
-from .lib.transfer.exporter import as_line, file_lines, record_lines
+from .lib.transfer.exporter import as_line, file_lines, is_export, record_lines
 
 NARROWING = ("archived", "collection", "type", "tag", "topic", "session", "since", "until", "pinned")
 
@@ -68,6 +68,11 @@ def _write_file(path: str, lines: Iterable[dict[str, Any]]) -> int:
         hint = "Name a plain file in a folder that exists, or leave the name out."
         raise MooringsError("bad_path", f"{path} cannot be written.", hint)
     path = os.path.realpath(path)
+    if os.path.exists(path) and not is_export(path):
+        hint = "Name another file, or remove that one first."
+        raise MooringsError(
+            "bad_path", f"{path} exists and is no earlier export, so it is left as it is.", hint
+        )
     with tempfile.TemporaryDirectory(dir=os.path.dirname(path)) as folder:
         with open(os.open(partial := f"{folder}/export", os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
             total = sum(bool(file.write(as_line(line))) for line in lines)

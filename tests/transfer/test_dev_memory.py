@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -104,6 +105,18 @@ def test_a_finished_branch_arrives_archived(shop, ours, options):
     branch(ours, "spike", "_archived/spike__20250401", decisions="## 关键决策与原因\n\n- Too slow\n")
     shop.bring(ours.path, *options)
     assert shop.by_body()["Too slow"]["archived"]
+
+
+def test_a_finished_branch_is_listed_once_and_undo_leaves_none_of_it(shop, ours, store):
+    branch(
+        ours, "spike", "_archived/spike__20250401", decisions="## 关键决策与原因\n\n- Too slow\n- Too big\n"
+    )
+    shop.bring(ours.path)
+    (index,) = store.glob("repos/*/branches/_archived/INDEX.md")
+    (target,) = re.findall(r"(?m)^- 2025-04-01 \[spike\]\((.*)\)", index.read_text())
+    assert (index.parent / target / "manifest.json").is_file()
+    shop.call("undo")
+    assert not index.parent.exists()
 
 
 def test_an_imported_branch_sees_its_notes_and_main_does_not(shop, ours):

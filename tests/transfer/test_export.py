@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
+from moorings.lib.errors import MooringsError
 
 PUBLIC = [
     "id",
@@ -80,6 +81,10 @@ def test_export_then_import_into_an_empty_store_loses_nothing(lived_in, tmp_path
     assert (done["skipped"], done["warnings"]) == ([], [])
     assert placeless(lived_in.call("export")["items"]) == placeless(before)
     assert "Ask finance first." in (second / "user/notes/books/NOTES.md").read_text()
+    (index,) = second.glob("repos/*/branches/_archived/INDEX.md")
+    assert [line[13:] for line in index.read_text().splitlines()[2:]] == [
+        "[spike](spike-1/SUMMARY.md) — Dropped"
+    ]
     records = lived_in.by_body()
     assert [records[body]["freshness"] for body in ("Uploads retry 4 times", "Tax is seven percent")] == [
         "stale",
@@ -135,3 +140,13 @@ def test_a_secret_added_by_hand_and_a_link_out_of_the_store_stay_behind(shop, st
     done = shop.call("export")
     assert "ghp_" not in json.dumps(done) and "Outside" not in json.dumps(done)
     assert len(done["warnings"]) == 2
+
+
+def test_an_export_replaces_an_earlier_one_and_no_other_file(shop, tmp_path):
+    shop.call("export", backup := tmp_path / "backup.jsonl")
+    assert [warning["reason"] for warning in shop.bring(backup)["warnings"]] == ["it is empty"]
+    shop.call("save", "Ask about the courier")
+    assert [shop.call("export", backup)["total"] for _ in range(2)] == [1, 1]
+    with pytest.raises(MooringsError, match="no earlier export"):
+        shop.call("export", code := shop.write("pay.py", "RETRIES = 4\n"))
+    assert code.read_text() == "RETRIES = 4\n"

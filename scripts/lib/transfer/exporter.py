@@ -79,6 +79,12 @@ def as_line(value: dict[str, Any]) -> bytes:
     return text.encode(errors="backslashreplace") + b"\n"
 
 
+def is_export(path: str) -> bool:
+    """Whether a file is empty, or opens as an exported line does."""
+    with open(path, "rb") as file:
+        return bool(re.match(rb'\Z|\{"(?:id|collection)": "', file.read(20)))
+
+
 def _file_line(scope: Scope, relpath: str) -> dict[str, Any]:
     path = scope.path(relpath)
     text = masked(read_exact(path) or "")

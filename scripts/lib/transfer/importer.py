@@ -22,7 +22,7 @@ from .items import FILE, Item, Skipped, Source
 from .ledger import Entry
 from .matching import Matching
 from .placing import Placer
-from .scopes import Scopes
+from .scopes import Scopes, own_finished_listings
 from .summary import Summary
 
 if TYPE_CHECKING:
@@ -86,6 +86,7 @@ class Importer:
                 items, characters = items + 1, characters + len(item.body)
                 if items >= PART_ITEMS or characters >= PART_CHARACTERS:
                     break
+            own_finished_listings(tx)
             while self._entries:
                 ledger.append(tx, *self._entries.popitem())
         self.summary.change = self.summary.change or tx.change
@@ -119,6 +120,8 @@ class Importer:
     def _match(self, source: Source) -> Matching:
         memory = self.memory
         matching = Matching(source, self._checked(source), ledger.load(memory), ledger.origins(memory.home))
+        if next(iter(source.entries), None) is None:  # as a failed export leaves a file
+            self.summary.warnings.append({"path": source.root or "stdin", "reason": "it is empty"})
         if source.whole:
             live = {e.id: old for e in matching.gone if (old := self._stored(e.id)) and not old.archived}
             matching.pair_rewritten({key: (old.scope.name, old.body) for key, old in live.items()})
@@ -195,8 +198,8 @@ class Importer:
             reason = f"{scope.name} has its own {relpath}, which is kept (--force takes the source's)"
             self.summary.skipped.append(Skipped(item.where, DELETED if present is None else reason))
             return
-        self.scopes.put_manifest(tx, item, scope)
         tx.put(scope, relpath, text)
+        self.scopes.put_manifest(tx, item, scope)
         self._executables += [scope.path(relpath)] if item.executable else []
         self._note(scope, mark._replace(written=digest(text), id=digest(f"{scope.name}/{relpath}")))
         self.summary.counts["files"] += 1

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
+from ..branches import folders
 from ..branches.survey import Survey
 from ..errors import MooringsError
 from ..memory import Memory
 from ..notes import places
 from ..store import layout
 from ..store.layout import Scope
+from ..store.listing import listing_entries, updated_listing
 from ..store.transaction import Transaction
-from .items import LASTING, Branch, Item
+from ..text.dates import today
+from .items import FILE, LASTING, Branch, Item
+from .markdown import date_in
 
 
 class Scopes:
@@ -47,12 +52,20 @@ class Scopes:
         return self._branches[key]
 
     def put_manifest(self, tx: Transaction, item: Item, scope: Scope) -> None:
-        """A branch that is new here takes what the source knows of it."""
+        """A branch that is new here takes what the source knows of it; a finished one is listed too."""
         if not item.branch or self.asked or scope.name != item.scope:
             return
         if (item.branch.manifest or scope.finished) and not tx.exists(path := scope.path(layout.MANIFEST)):
             text = layout.manifest_text({**item.branch.manifest, "name": scope.branch})
             tx.put_file(path, text, undoable=scope.finished)  # a live branch's is rewritten as git moves on
+            if scope.finished:
+                self._list_finished(tx, item.branch, scope, "Imported.")
+        if scope.finished and item.collection == FILE and item.relpath == folders.SUMMARY:
+            self._list_finished(tx, item.branch, scope, re.sub(r"\A# .*", "", item.body))
+
+    def _list_finished(self, tx: Transaction, branch: Branch, scope: Scope, summary: str) -> None:
+        day = date_in(branch.manifest.get("finished")) or today()
+        folders.add_to_index(tx, scope, scope.branch, day[:10], summary)
 
     @cached_property
     def _survey(self) -> Survey:
@@ -75,3 +88,11 @@ class Scopes:
             own = tracks[branch.folder]
             return self._survey.scope(own) if own.born == branch.manifest.get("born") else finished
         return self._survey.scope(self._survey.track(name))
+
+
+def own_finished_listings(tx: Transaction) -> None:
+    """Make a finished branch's new listings part of the change, or `undo` would leave its folder behind."""
+    finished = {place: record for place, record in tx.records.items() if place[0].finished}
+    for scope, folder in listing_entries(finished):
+        if not tx.exists(scope.path(relpath := f"{folder}/{layout.LISTING}")):
+            tx.put(scope, relpath, updated_listing(None, folder, {}))

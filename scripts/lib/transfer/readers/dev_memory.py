@@ -49,6 +49,7 @@ FILES = {
 }
 LOGGED = re.compile(r"(?m)^## \[([^\]]+)\] [^|\n]*\| *(.+)")
 ORIGINAL = re.compile(r"(?m)^\s*- 原文[:：] *")
+ARCHIVED_ON = re.compile(r"(?:__|-)(\d{4})(\d\d)(\d\d)(?:-\d{6})?$")
 LOGGED_CHARACTERS = 40
 NO_GIT = "_no_git"
 
@@ -95,10 +96,13 @@ class _Folder:
             return "repo", None
         is_finished = self.path.parent.name == FINISHED
         if not isinstance(name, str) or not name.strip():  # the folder's name is the best that is left
-            undated = re.sub(r"(?:__|-)\d{8}(?:-\d{6})?$", "", self.path.name)
+            undated = ARCHIVED_ON.sub("", self.path.name)
             name = (undated if is_finished else self.path.name).replace("__", "/")
-        folder = f"{branch_key(name)}-{digest(self.path.name, 3)}" if is_finished else None
-        return f"branch:{name}", Branch({}, folder, is_finished)
+        if not is_finished:
+            return f"branch:{name}", Branch({})
+        stamp = ARCHIVED_ON.search(self.path.name)
+        manifest = {"finished": "-".join(stamp.groups())} if stamp else {}
+        return f"branch:{name}", Branch(manifest, f"{branch_key(name)}-{digest(self.path.name, 3)}", True)
 
     def _left_out(self, path: PurePosixPath) -> str | None:
         is_own = path.name in (MANIFEST, "log.md", "tidy_review") or path.name.startswith("tidy_backup_")

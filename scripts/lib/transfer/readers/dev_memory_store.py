@@ -50,6 +50,8 @@ def _scopes(tree: Tree, folder: PurePosixPath) -> Iterator[PurePosixPath]:
     for child in tree.children(folder):
         if (tree.root / child).is_dir() and not child.name.startswith("."):
             yield from _scopes(tree, child)
+        elif child.name == "INDEX.md" and folder.name == FINISHED:
+            tree.skip(child, "it is an index, which Moorings writes afresh")
         else:
             tree.skip(child, "it is in no repository's or branch's folder")
 

@@ -40,6 +40,8 @@ def _adapt(item: Item, path: PurePosixPath, memory: Memory) -> None:
     give_title(item)
     if path.parts[0] == "traces" or meta.get("type") == "trace":
         item.collection, item.topic = "traces", None
+        if str(meta.get("distilled")).lower() == "true":
+            meta["tags"] = [*meta.get("tags", ()), "distilled"]
     else:
         if path.parts[0] in PAGE_TYPES:
             meta.setdefault("type", PAGE_TYPES[path.parts[0]])
