@@ -167,25 +167,26 @@ def _before_compaction(call: Call, memory: Memory) -> None:
 
 
 def _stop(call: Call, memory: Memory) -> None:
-    from ..branches.manifest import record_head
-
     roots = [root for root in call.session.work if os.path.isdir(root)]
     views = [view for view in _one_for_each_project([memory, *map(memory.at, roots)]) if _has_memory(view)]
-    for view in views:
-        if call.event.session:
-            hand_off(view, call.session, call.event.summary)
-        record_head(view)
-    _commit(call, memory.home, {"user", *[vault for view in views for vault in view.vaults]})
+    for view in views if call.event.session else ():
+        hand_off(view, call.session, call.event.summary)
+    _settle_store(call, memory.home, views)
 
 
-def _commit(call: Call, home: str, vaults: set[str]) -> None:
+def _settle_store(call: Call, home: str, views: list[Memory]) -> None:
+    """Record where the branches stand, and commit what is owed or was edited by hand."""
+    vaults = {"user", *[vault for view in views for vault in view.vaults]}
     indexes = [os.path.join(home, vault, ".git", "index") for vault in vaults]
     if sum([os.path.getsize(index) for index in indexes if os.path.exists(index)]) > LARGE_GIT_INDEX:
         call.send(b"")
+    from ..branches.manifest import record_head
     from ..project.git import GitUnavailable
     from ..store.commits import commit_all
 
     try:
+        for view in views:
+            record_head(view)
         commit_all(home, vaults, PATIENCE_SECONDS)
     except GitUnavailable:
         return
