@@ -218,3 +218,8 @@ def test_the_plugin_names_this_version_and_files_that_exist():
     plugin = json.loads((ROOT / ".claude-plugin/plugin.json").read_text())
     assert plugin["version"] == __version__
     assert (ROOT / plugin["hooks"]).is_file() and list((ROOT / plugin["skills"]).glob("*/SKILL.md"))
+
+
+def test_install_tells_when_codex_would_not_read_its_instructions(repo, home):
+    Folder(home).write(".codex/AGENTS.override.md", "Mine\n")
+    assert any("AGENTS.override.md" in notice for notice in repo.json("install", "codex")["notices"])

@@ -13,7 +13,7 @@ from ..store.files import is_within
 from . import launcher
 from .edits import Edits
 from .layouts import TITLES, Level, Wiring, user_folder
-from .pieces import JsonServer, Piece, WholeFile, digest, is_ours
+from .pieces import Block, JsonServer, Piece, WholeFile, digest, is_ours
 
 _APPROVALS = {
     "claude": "Accept the folder's trust dialog if it asks, and allow the moorings tools at their first use.",
@@ -88,6 +88,8 @@ class Installer:
                 if isinstance(piece, WholeFile):
                     self._ledger.written.add(digest(piece.content))
                     self._notice_if_users(piece)
+                elif wiring.host == "codex" and isinstance(piece, Block):
+                    self._notice_if_overridden(piece.path)
         if not shutil.which("moorings"):
             self.notices.append(
                 "`moorings` is not on your PATH. Hooks and MCP tools work without that; the skills, and the "
@@ -145,6 +147,12 @@ class Installer:
     def _notice_if_users(self, piece: WholeFile) -> None:
         if self.edits.read(piece.path, piece.is_users):
             self.notices.append(f"{piece.path} differs from what Moorings wrote, so it was left as it is.")
+
+    def _notice_if_overridden(self, instructions: Path) -> None:
+        if (override := instructions.with_name("AGENTS.override.md")).is_file():
+            self.notices.append(
+                f"Codex reads {override} in place of {instructions.name}: copy the Moorings block into it."
+            )
 
 
 def _place(piece: Piece) -> tuple[object, ...]:
