@@ -49,13 +49,28 @@ def run(args: Namespace, memory: Memory) -> Result:
         with memory.transaction("resolve", dry_run=args.dry_run) as tx:
             conflict = decide(tx, args.resolve, args.keep)
         return written("preview" if args.dry_run else "resolved", conflict, kept=args.keep)
-    if args.off and not args.dry_run:
-        drop_link(memory.home, joining.chosen_vault(memory, args.scope))
-    if args.off or args.status:
-        links, conflicts = list(load_links(memory.home).values()), open_conflicts(memory)
-        data = {"remotes": list(map(asdict, links)), "conflicts": [c.to_json() for c in conflicts]}
-        return Result(data, reporting.describe_status(links, conflicts))
-    return exchange(args, memory, *chosen_links(args, memory))
+    if args.off:
+        return switch_off(args, memory)
+    return standing(memory) if args.status else exchange(args, memory, *chosen_links(args, memory))
+
+
+def standing(memory: Memory) -> Result:
+    links, conflicts = list(load_links(memory.home).values()), open_conflicts(memory)
+    data = {"remotes": list(map(asdict, links)), "conflicts": [c.to_json() for c in conflicts]}
+    return Result(data, reporting.describe_status(links, conflicts))
+
+
+def switch_off(args: Namespace, memory: Memory) -> Result:
+    vault = joining.chosen_vault(memory, args.scope)
+    link = load_links(memory.home).get(vault)
+    if not args.dry_run:
+        drop_link(memory.home, vault)
+    result = standing(memory)
+    result.data["status"] = "unchanged" if link is None else "preview" if args.dry_run else "stopped"
+    lines = [reporting.describe_stop(vault, link, dry_run=args.dry_run)]
+    lines += [f"still syncs: {other}" for other in load_links(memory.home) if other != vault]
+    result.text = "\n".join(lines)
+    return result
 
 
 def chosen_links(args: Namespace, memory: Memory) -> tuple[list[Link], list[dict[str, str]]]:
@@ -67,6 +82,9 @@ def chosen_links(args: Namespace, memory: Memory) -> tuple[list[Link], list[dict
     else:
         links = list(load_links(memory.home).values())
     links = [link for link in links if args.scope is None or link.vault == vault]
+    if not links and not skipped and args.source is not None:
+        hint = "Leave --scope out to take what it does hold."
+        raise MooringsError("empty_remote", f"{public_url(args.source)} holds nothing for {vault}.", hint)
     if not links and not skipped:
         raise MooringsError(
             "no_remote",

@@ -43,27 +43,21 @@ def test_notes_with_one_file_name_on_two_machines_both_survive(pair):
     assert b.json("doctor")["problems"] == []
 
 
-@pytest.mark.parametrize(
-    ("keep", "body"),
-    [
-        ("current", "Retry 9 times."),
-        ("other", "Retry 5 times."),
-        ("both", "Retry 9 times.\n\nRetry 5 times."),
-    ],
-)
-def test_two_edits_of_one_note_are_kept_until_one_machine_decides(pair, keep, body):
-    a, b, note = pair
-    a.edit(note, "Retry 5 times.")
-    b.edit(note, "Retry 9 times.")
-    settle(a, b)
-    assert a.texts() == ["Retry 9 times."]
-    (conflict,) = a.conflicts()
-    assert conflict["body"] == "Retry 5 times."
-    a.sync("--resolve", note.id, "--keep", keep)
+def test_two_edits_of_one_note_are_kept_until_one_machine_decides(pair):
+    a, b, first = pair
+    notes = {"current": first, "other": a.note("Second."), "both": a.note("Third.")}
     a.sync(), b.sync()
-    assert (b.texts(), b.conflicts()) == ([body], [])
-    assert b.get(note).title == body.partition("\n")[0].rstrip(".")
-    assert all(text in str(b.files()) for text in ("Retry 5 times.", "Retry 9 times."))
+    for keep, note in notes.items():
+        a.edit(note, f"Early {keep}."), b.edit(note, f"Late {keep}.")
+    settle(a, b)
+    assert a.texts() == ["Late both.", "Late current.", "Late other."]
+    assert sorted(c["body"] for c in a.conflicts()) == ["Early both.", "Early current.", "Early other."]
+    for keep, note in notes.items():
+        a.sync("--resolve", note.id, "--keep", keep)
+    a.sync(), b.sync()
+    assert (b.texts(), b.conflicts()) == (["Early other.", "Late both.\n\nEarly both.", "Late current."], [])
+    assert [b.get(note).title for note in notes.values()] == ["Late current", "Early other", "Late both"]
+    assert all(f"{when} {keep}." in str(b.files()) for when in ("Early", "Late") for keep in notes)
 
 
 def test_edits_of_different_parts_merge_without_a_question(pair):
@@ -103,16 +97,18 @@ def test_an_edit_follows_a_move(pair):
     assert (len(listing(a, "storage")), listing(a)) == (1, [])
 
 
-@pytest.mark.parametrize("removal", ["archive", "purge"])
-@pytest.mark.parametrize("editor_first", [True, False])
-def test_an_edit_wins_over_a_removal(pair, removal, editor_first):
-    a, b, note = pair
-    b.edit(note, "Uploads retry 5 times.")
-    getattr(a, removal)(note)
-    settle(*((b, a) if editor_first else (a, b)))
-    assert [record.body for record in a.select(everything=True)] == ["Uploads retry 5 times."]
-    assert not a.get(note).archived and "archived" not in a.get(note).meta
-    assert len(listing(a)) == 1
+def test_an_edit_wins_over_a_removal_whichever_is_sent_first(pair):
+    a, b, first = pair
+    notes = [first, *(a.note(f"Note {number}.") for number in range(3))]
+    a.sync(), b.sync()
+    cases = [(a, b.archive), (a, b.purge), (b, a.archive), (b, a.purge)]
+    for number, (note, (editor, remove)) in enumerate(zip(notes, cases, strict=True)):
+        editor.edit(note, f"Edit {number}."), remove(note)
+    settle(a, b)
+    records = a.select(everything=True)
+    assert sorted(record.body for record in records) == [f"Edit {number}." for number in range(4)]
+    assert not any(record.archived or "archived" in record.meta for record in records)
+    assert len(listing(a)) == 4
 
 
 def test_an_edit_of_a_note_superseded_elsewhere_asks_for_a_decision(pair):

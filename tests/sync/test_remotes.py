@@ -52,7 +52,9 @@ def test_each_scope_goes_only_to_its_own_remote(machine, remote, other_remote, t
     assert "tabs" in personal and "margin" not in personal and "shop" not in personal
     assert "margin" in work and "tabs" not in work
     assert "Never opted" not in personal + work and str(tmp_path) not in personal + work
-    a.sync("--off")
+    with pytest.raises(MooringsError, match="holds nothing for user"):
+        machine("b").sync("--from", other_remote, "--scope", "user")
+    assert [a.sync("--off")["status"] for _ in range(2)] == ["stopped", "unchanged"]
     a.note("After opting out.")
     a.sync()
     assert other_remote.everything() == work

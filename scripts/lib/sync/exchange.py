@@ -14,7 +14,7 @@ from ..errors import MooringsError
 from ..memory import Memory
 from ..notes.purge import forget
 from ..store import files
-from ..store.commits import commit_all, ensure_repository
+from ..store.commits import commit_all, commit_owed, ensure_repository
 from ..store.lock import Lock
 from ..store.secrets import masked
 from ..store.transaction import Transaction
@@ -79,7 +79,8 @@ class _Exchange:
         folder, report = self.vault.folder, self.report
         os.makedirs(folder, exist_ok=True)
         ensure_repository(folder)
-        self._commit()
+        if not self.dry_run:
+            commit_all(self.memory.home, [self.vault.key], self.memory.patience)
         with Snapshots(self.vault) as self.snapshots:
             tip = self._fetch()
             for attempt in range(1, ATTEMPTS + 1):
@@ -109,13 +110,9 @@ class _Exchange:
             save_link(self.memory.home, self.link)
         return self.link.approved
 
-    def _commit(self) -> None:
-        if not self.dry_run:
-            commit_all(self.memory.home, [self.vault.key], self.memory.patience)
-
     def _fetch(self) -> str | None:
         tip = network.remote_tip(self.vault.folder, self.link)
-        if tip is None or tip == self.snapshots.fetched():
+        if tip is None or self.snapshots.has(tip):
             return tip
         network.fetch(self.vault.folder, self.link)
         return self.snapshots.fetched()
@@ -168,8 +165,8 @@ class _Exchange:
                 tx.put(version.scope, version.relpath, version.text, record)
 
     def _after_pull(self, change_id: str, merged_commit: str | None, purged: list[Version]) -> None:
-        self._commit()
         with Lock(self.memory.home, "commit", self.memory.patience):
+            commit_owed(self.memory.home)
             slim_journal(self.memory.home, change_id)
             if merged_commit:
                 self.snapshots.record_merge(merged_commit)

@@ -32,11 +32,22 @@ def outgoing_lines(report: Report) -> list[str]:
     return [f"  would send: {verb} {path}" for path, verb in report.waiting.items()]
 
 
+def describe_stop(vault: str, link: Link | None, *, dry_run: bool) -> str:
+    if link is None:
+        return f"{vault} was not set to sync."
+    verb = "would stop syncing" if dry_run else "no longer syncs"
+    return f"{vault} {verb} with {link.url}; both sides keep their notes."
+
+
 def describe_status(links: list[Link], conflicts: list[Record]) -> str:
     lines = [
         f"{link.vault}: {link.url}, branch {link.branch}{'' if link.approved else ' (nothing sent yet)'}"
         for link in links
     ]
     for conflict in conflicts:
-        lines += [f"{conflict.title} ({conflict.meta.get('conflict_of')})", f"  {decision_command(conflict)}"]
+        subject = conflict.meta.get("conflict_of")
+        lines.append(f"{conflict.title} ({subject})")
+        if "other_file" not in conflict.meta:
+            lines.append(f"  current: `moorings show {subject}`; other: `moorings show {conflict.id}`")
+        lines.append(f"  {decision_command(conflict)}")
     return "\n".join(lines) or "No scope syncs: `moorings sync --remote URL` opts one in."

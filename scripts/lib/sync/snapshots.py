@@ -50,8 +50,12 @@ class Snapshots:
             )
         return output
 
-    def fetched(self) -> str | None:
-        return (self._ask("rev-parse", "--verify", "--quiet", FETCHED) or "").strip() or None
+    def fetched(self) -> str:
+        return self._require("rev-parse", "--verify", FETCHED).strip()
+
+    def has(self, tip: str) -> bool:
+        """Whether it is the commit last fetched or last sent, so that there is nothing to fetch."""
+        return tip in self._require("for-each-ref", "--format=%(objectname)", FETCHED, OUTGOING).split()
 
     def common_commit(self, first: str, second: str) -> str | None:
         if first == second:
