@@ -50,6 +50,7 @@ def run(args: Namespace, memory: Memory) -> Result:
     installer.install(wirings)
     if installer.project and args.level != "global" and not args.dry_run:
         initialise(memory)  # Hooks record nothing for a project that has no memory.
+        memory.changes.clear()  # `uninstall` takes this back, not `undo`
     result = carry_out(installer, wirings, "installed", dry_run=args.dry_run)
     result.data["approvals"] = approvals(wirings)
     result.text += "\n\nIn a new session:\n" + "\n".join(f"- {step}" for step in approvals(wirings))

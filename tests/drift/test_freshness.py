@@ -279,3 +279,14 @@ def test_a_file_replaced_by_a_link_out_of_the_project_is_not_read(repo, note, tm
     (entry,) = repo.json("detect-changes", status=1)["stale"]
     assert entry["state"] == "gone"
     assert "times=9" not in entry["diff"]
+
+
+def test_a_successor_takes_over_the_anchors(repo):
+    repo.commit({"upload.py": SEND})
+    old = repo.capture("Uploads retry 4 times", "--anchor", "upload.py::send")
+    repo.write("upload.py", NINE)
+    new = repo.capture("Uploads retry 9 times", "--supersedes", old["id"])
+    assert repo.json("show", new["id"])["freshness"] == "fresh"
+    repo.write("upload.py", SEND)
+    assert [item["id"] for item in repo.json("detect-changes", status=1)["stale"]] == [new["id"]]
+    assert repo.capture("Uploads retry", "--supersedes", new["id"], "--no-anchor")["anchors"] == []

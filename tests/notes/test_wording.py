@@ -43,6 +43,11 @@ def test_the_context_does_not_repeat_a_label(repo):
     assert "- Next: add jitter" in repo.json("context")["text"]
 
 
+def test_the_context_gives_a_heading_as_a_title(repo):
+    repo.capture("# Power cap\n\nRunning above 80 W trips the fuse.", type="fact")
+    assert "- Power cap: Running above" in repo.json("context")["text"]
+
+
 def test_a_preference_outlives_a_branch_that_holds_the_same_words(repo):
     repo.git("switch", "--quiet", "--create", "feat")
     repo.capture("Tabs are used in Makefiles", type="fact")

@@ -65,6 +65,7 @@ def test_a_trace_with_glued_fences_is_read(shop):
     (trace,) = shop.records()
     assert (trace["id"], trace["collection"], trace["body"]) == ("trace.1", "traces", "Raised the gap")
     assert trace["tags"] == ["distilled"]
+    assert shop.json("distill")["proposals"] == []
 
 
 def test_the_newest_file_of_a_memhub_id_is_live(shop, source):

@@ -98,7 +98,9 @@ def branches(memory: Memory, *, finished: bool = False) -> list[Branch]:
     tracks = [*ledger.tracks.values(), *[ledger.blank(ledger.free_folder(name), name) for name in names]]
     found = [describe(survey, track) for track in tracks]
     found += _finished(survey) if finished else []
-    return sorted(_counted(memory, found), key=lambda branch: (branch.name, branch.scope.key))
+    # An undone import leaves only the manifest of a branch that git never had.
+    kept = [branch for branch in _counted(memory, found) if branch.is_used or branch.status != "awaited"]
+    return sorted(kept, key=lambda branch: (branch.name, branch.scope.key))
 
 
 def inspect(memory: Memory, name: str | None) -> Branch:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..store.record import SHARED_ORIGIN
-from ..text.titles import derive_title, one_line
+from ..text.titles import derive_title, one_line, without_heading
 from ..text.tokens import clip
 
 TYPE_CHECKING = False
@@ -21,8 +21,9 @@ def plain(text: str) -> str:
 
 def entry(record: Record, tokens: int = ENTRY_TOKENS) -> str:
     """One line: the note's words, then its id, origin, date and freshness. Assess freshness first."""
-    text = one_line(record.body[: tokens * 8]) or record.description
-    if record.title != derive_title(record.body) and not text.startswith(record.title):
+    body = without_heading(record.body, record.title)
+    text = one_line(body[: tokens * 8]) or record.description
+    if record.title != derive_title(body) and not text.startswith(record.title):
         text = f"{record.title}: {text}"
     facts = [record.id, origin(record), record.updated[:10]]
     if "due" in record.meta:

@@ -39,9 +39,9 @@ def waiting(memory: Memory) -> Filter:
     home = scope_for(memory, "traces")
     last = memory.select(Filter(collections=["traces"], types=[HANDOFF], scopes=[home]), limit=1)
     scopes = [home, *(memory.borrowed if home.kind == "repo" else ())]
-    return Filter(
-        collections=["traces"], scopes=scopes, sql="r.id != ?", parameters=[last[0].id if last else ""]
-    )
+    # `import` gives this tag to what another tool had distilled.
+    sql = "r.id != ? AND r.rowid NOT IN (SELECT record FROM links WHERE kind = 'tag' AND name = 'distilled')"
+    return Filter(collections=["traces"], scopes=scopes, sql=sql, parameters=[last[0].id if last else ""])
 
 
 def standing(memory: Memory) -> dict[str, Any]:

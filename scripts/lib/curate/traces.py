@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import MooringsError
 from ..notes import places, write
-from ..notes.capture import stamp_all
+from ..notes.anchoring import stamp_all
 from ..text.titles import derive_title
 from .trace_text import body_for, title_for
 

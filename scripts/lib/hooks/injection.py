@@ -16,7 +16,6 @@ CONTEXT_BYTES = 8000
 NOTE_TOKENS = 160
 MOST_NOTES = 8
 MOST_DIFFS = 3
-MOST_ANCHORS = 8
 DIFF_TOKENS = 100
 HOW_TO_CAPTURE = (
     'Lasting facts are recorded with `moorings capture "FACT, and why" --anchor PATH::Symbol`,'
@@ -103,8 +102,5 @@ def _resolution(record: Record, option: str) -> str:
     if record.scope.kind == "team":  # A private successor would leave the team's copy wrong.
         correct = f'moorings edit {note} --body "WHAT IS TRUE NOW" --confirm'
     else:  # An edit on a feature branch would also change what main is told.
-        anchors = "".join(
-            [f" --anchor {quote(anchor['target'])}" for anchor in record.anchors[:MOST_ANCHORS]]
-        )
-        correct = f'moorings capture "WHAT IS TRUE NOW" --supersedes {note}{anchors}'
+        correct = f'moorings capture "WHAT IS TRUE NOW" --supersedes {note}'
     return f"\n  If it still holds: `moorings confirm {note}`. If not: `{correct}`."

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..drift.freshness import Inspector, assess
+from ..drift.freshness import assess
 from ..errors import MooringsError
 from ..index.query import Filter
 from ..memory import Memory
 from ..notes import places, write
-from ..notes.capture import Outcome, capture, scope_of, stamp_all
+from ..notes.anchoring import stamp_all
+from ..notes.capture import Outcome, capture, scope_of
 from ..notes.change import edit
 from ..store.record import Record
 from ..store.transaction import Transaction
@@ -82,9 +83,6 @@ def _upsert(tx: Transaction, arguments: Json) -> Outcome:
     # Rewriting a wider note would change what other branches or projects see. As in place, the rest is kept.
     kept = {"tags": old.tags, "importance": old.meta.get("importance"), "category": old.topic or None}
     successor = {**kept, **arguments, "supersedes": [*arguments.get("supersedes", ()), old.id]}
-    if not anchored and scope.kind != "user":
-        verdicts = [verdict for _, verdict in Inspector(memory).judge(old)]
-        successor["anchors"] = [verdict.target for verdict in verdicts if verdict.state != "gone"]
     return _append(tx, successor)
 
 

@@ -7,7 +7,7 @@ from ..index.query import Filter
 from ..index.rows import gist
 from ..store.fields import ACCUMULATING_TYPES, SNAPSHOT_TYPES
 from ..text.titles import derive_description, derive_title
-from . import places, write
+from . import anchoring, places, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -110,7 +110,9 @@ def capture(
     target = scope_of(memory, body, note_type, scope, anchored=bool(anchors))
     is_snapshot = note_type in SNAPSHOT_TYPES
     automatic = auto_anchor and meta.get("auto_anchor", True) and not is_snapshot
-    stamped, found = _anchors(memory, body, target, anchors, automatic)
+    if automatic and replaced and not anchors and target.kind != "user":
+        anchors = anchoring.surviving(memory, replaced)
+    stamped, found = anchoring.given_or_named(memory, body, target, anchors, automatic)
     implied: dict[str, Any] = {"anchors": stamped or None}
     if note_type == "reminder" and "due" not in meta:
         from ..text.deadlines import named_day
@@ -169,33 +171,6 @@ def scope_of(memory: Memory, body: str, note_type: str, asked: str | None, *, an
         if is_personal(body):
             return memory.user
     return places.scope_for(memory, "notes", note_type, asked)
-
-
-def stamp_all(memory: Memory, scope: Scope, specs: Sequence[str]) -> list[dict[str, Any]]:
-    from ..drift.anchors import stamp
-
-    memory.require_project()
-    if scope.kind == "user":
-        raise MooringsError(
-            "bad_anchor",
-            "A note in the user scope cannot be anchored to one project's code.",
-            "Use --scope repo.",
-        )
-    return list({entry["target"]: entry for entry in [stamp(memory, spec) for spec in specs]}.values())
-
-
-def _anchors(
-    memory: Memory, body: str, scope: Scope, specs: Sequence[str], automatic: bool
-) -> tuple[list[dict[str, Any]], list[str]]:
-    """The note's anchors, and those found in its text, which is searched only when none is given."""
-    if specs:
-        return stamp_all(memory, scope, specs), []
-    if not automatic or scope.kind == "user" or not memory.config["auto_anchor"]:
-        return [], []
-    from ..drift.mentions import find
-
-    found = find(memory, body)
-    return (stamp_all(memory, scope, found) if found else []), found
 
 
 def snapshot(memory: Memory, note_type: str) -> Record | None:

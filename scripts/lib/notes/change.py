@@ -8,7 +8,8 @@ from ..store.fields import SNAPSHOT_TYPES
 from ..store.frontmatter import Document, trim_body
 from ..store.layout import is_archive_path
 from . import places, write
-from .capture import check_type, snapshot, stamp_all
+from .anchoring import stamp_all
+from .capture import check_type, snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -33,6 +33,12 @@ def derive_description(body: str) -> str:
     return clip(" ".join(prose[:8]), DESCRIPTION_TOKENS) or derive_title(body)
 
 
+def without_heading(body: str, title: str) -> str:
+    """The body without an opening heading that only repeats the title."""
+    first, _, rest = body.lstrip().partition("\n")
+    return rest if _is_heading(first) and first.strip("# \r") == title else body
+
+
 def _prose_lines(body: str) -> list[str]:
     """The lines outside code blocks, or the code if there is nothing else."""
     prose: list[str] = []
