@@ -4,7 +4,7 @@ import shlex
 import sys
 
 from invoke import Collection, Context, task
-from moorings.lib.curate import pipelines
+from moorings.lib.pipelines import tasks as pipelines
 
 PYTHON = shlex.quote(sys.executable)
 CLIENTS = ".venv/hosts"

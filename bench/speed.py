@@ -95,7 +95,7 @@ def measure(size: int, venv: Path, args: argparse.Namespace, folder: Path) -> di
         peaks[name], cpu[name] = machine.footprint(python, *command, stdin=stdin)
     ours.run("history")
     ours.run("save", work.text())
-    once["trailing commit (CPU)"] = machine.run(python, "-m", "moorings.lib.store.commits").cpu_milliseconds
+    once["trailing commit (CPU)"] = machine.run(python, "-m", "moorings.lib.changes.commits").cpu_milliseconds
     once |= {f"{name} (CPU, with its commits)": cpu[name] for name in ("hook: stop",) if name in cpu}
     failures = [path.read_text() for path in home.glob(".moorings/.state/hook-failures/*")]
     if failures:

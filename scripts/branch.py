@@ -16,9 +16,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .lib.branches import landed
-from .lib.branches.manage import Manager
 from .lib.cli.command import Command
 from .lib.cli.result import RECORD_COLUMNS, Result, record_row
+from .lib.curate.branching import Manager
 from .lib.errors import MooringsError
 from .lib.index.query import Filter
 from .lib.memory import Memory
@@ -60,7 +60,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, memory: Memory) -> Result:
     if args.action is None and args.format != "json" and sys.stdin.isatty() and sys.stdout.isatty():
-        from .lib.branches.picker import choose
+        from .lib.cli.picker import choose
 
         if (chosen := choose(memory)) is None:
             return Result({"status": "unchanged"}, "Nothing was changed.")

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 from .lib.cli.command import Command
 from .lib.cli.result import Result, written
-from .lib.drift.confirm import confirm
 from .lib.drift.freshness import assess
+from .lib.notes.confirm import confirm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -20,9 +20,9 @@ from typing import Any
 from .lib.cli.command import Command, emit
 from .lib.cli.inputs import add_filter_arguments, filter_from
 from .lib.cli.result import Result
-from .lib.context.entries import plain
 from .lib.errors import MooringsError
 from .lib.memory import Memory
+from .lib.store.display import plain
 from .lib.transfer.exporter import as_line, file_lines, is_export, record_lines
 
 NARROWING = ("archived", "collection", "type", "tag", "topic", "session", "since", "until", "pinned")

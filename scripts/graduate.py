@@ -13,10 +13,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from .lib.branches.graduation import propose
+from .lib.cli import proposing
 from .lib.cli.command import Command
 from .lib.cli.result import Result
-from .lib.curate import proposing
+from .lib.curate.graduation import propose
 from .lib.memory import Memory
 
 

@@ -7,10 +7,10 @@ Examples:
 
 from __future__ import annotations
 
+from .lib.changes.history import history
 from .lib.cli.command import Command
 from .lib.cli.inputs import count
 from .lib.cli.result import Result
-from .lib.store.history import history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -32,7 +32,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, memory: Memory) -> Result:
     if args.former is not None:
-        from .lib.notes.carrying import carry_over
+        from .lib.transfer.carrying import carry_over
 
         summary = carry_over(memory, args.former)
         return Result(summary.to_json(), summary.text())

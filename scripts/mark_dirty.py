@@ -15,10 +15,10 @@ from argparse import ArgumentParser, Namespace
 
 from .lib.cli.command import Command
 from .lib.cli.result import Result
-from .lib.curate import marks
 from .lib.curate.staleness import stale_notes
 from .lib.errors import MooringsError
 from .lib.memory import Memory
+from .lib.notes import marks
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -19,8 +19,8 @@ from typing import NoReturn
 
 from .lib.cli.command import Command
 from .lib.cli.result import Result
-from .lib.curate import stages
 from .lib.memory import Memory
+from .lib.pipelines import stages
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -14,8 +14,9 @@ from argparse import ArgumentParser, Namespace
 
 from .lib.cli.command import Command
 from .lib.cli.result import Result
-from .lib.curate import open_sessions, sessions, wording
+from .lib.curate import sessions, wording
 from .lib.memory import Memory
+from .lib.project import open_sessions
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from .lib.cli.command import Command
 from .lib.cli.result import Result
-from .lib.context.entries import origin
 from .lib.drift.report import cause
 from .lib.notes.browse import details
+from .lib.store.display import origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

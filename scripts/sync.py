@@ -16,9 +16,9 @@ from dataclasses import asdict
 from .lib.branches.manifest import publish
 from .lib.cli.command import Command, emit
 from .lib.cli.result import ATTENTION, Result, written
-from .lib.context.entries import plain
 from .lib.errors import MooringsError
 from .lib.memory import Memory
+from .lib.store.display import plain
 from .lib.sync import joining, reporting
 from .lib.sync.conflicts import CHOICES, decide, open_conflicts
 from .lib.sync.exchange import Report, sync_vault

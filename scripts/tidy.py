@@ -14,10 +14,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from .lib.cli import proposing
 from .lib.cli.command import Command
 from .lib.cli.inputs import count
 from .lib.cli.result import Result
-from .lib.curate import proposing
 from .lib.curate.tidying import tidy
 from .lib.errors import MooringsError
 from .lib.memory import Memory

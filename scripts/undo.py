@@ -9,9 +9,9 @@ Examples:
 
 from __future__ import annotations
 
+from .lib.changes.undo import find_change, undo
 from .lib.cli.command import Command
 from .lib.cli.result import Result
-from .lib.store.undo import find_change, undo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -41,6 +41,21 @@ def test_nothing_but_the_dispatcher_imports_a_script():
                 assert not SCRIPTS.intersection(names), path
 
 
+def test_imports_point_down_the_layers():
+    """The order is the one in the architecture page. Imports for annotations alone do not count."""
+    layers = re.findall(r"^\| `lib/(\w+)", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    for path in (ROOT / "scripts/lib").rglob("[a-z]*.py"):
+        parts, tree = (
+            path.relative_to(ROOT / "scripts/lib").with_suffix("").parts,
+            ast.parse(path.read_text()),
+        )
+        tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
+                used = (node.module or node.names[0].name).partition(".")[0]
+                assert layers.index(used) <= layers.index(parts[0]), f"{path} imports {used}"
+
+
 def test_bash_completes_commands_and_options(repo):
     script = repo.run("completion", "bash").stdout
     function = re.search(r"complete .*-F (\S+)", script)[1]

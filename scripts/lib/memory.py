@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
     from .branches.lineage import Lineage
     from .branches.workspace import Workspace
+    from .changes.transaction import Transaction
     from .project.checkout import Project
     from .store.layout import Scope
-    from .store.transaction import Transaction
 
     T = TypeVar("T")
 
@@ -107,7 +107,7 @@ class Memory:
         return Index(self.home, self.patience, self.progress)
 
     def _finish_interrupted_write(self) -> None:
-        from .store import journal
+        from .changes import journal
         from .store.lock import Lock
 
         try:
@@ -119,7 +119,7 @@ class Memory:
     @cached_property
     def session(self) -> str | None:
         """A command that names no session belongs to the one that is open in its checkout."""
-        from .curate.open_sessions import sole
+        from .project.open_sessions import sole
 
         return sole(self)
 
@@ -207,7 +207,7 @@ class Memory:
         return ["user", *([f"repos/{self.project.key}"] if self.project else [])]
 
     def transaction(self, action: str, subject: str = "", *, dry_run: bool = False) -> Transaction:
-        from .store.transaction import Transaction
+        from .changes.transaction import Transaction
 
         self.config, self.project  # noqa: B018 - a store of a newer format is refused before it is touched
         self.changes.append(Transaction(self, action, subject, dry_run=dry_run))

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from moorings.lib.branches.graduation import propose
 from moorings.lib.branches.landed import awaiting_graduation
 from moorings.lib.curate import plans
+from moorings.lib.curate.graduation import propose
 
 LESSON = "Close the pool before forking workers"
 DETAIL = "The upload queue holds 40 jobs"

@@ -5,13 +5,13 @@ import random
 from pathlib import Path
 
 import pytest
+from moorings.lib.changes.undo import find_change, undo
 from moorings.lib.errors import MooringsError
 from moorings.lib.health.checks import examine, repair
 from moorings.lib.index.query import Filter
 from moorings.lib.notes import change, write
 from moorings.lib.notes.capture import capture
 from moorings.lib.search.ranking import search
-from moorings.lib.store.undo import find_change, undo
 
 
 class Model:

@@ -3,11 +3,11 @@ import shutil
 
 import moorings.sync
 import pytest
+from moorings.lib.changes.commits import commit_all
 from moorings.lib.index.query import Filter
 from moorings.lib.memory import Memory
 from moorings.lib.notes import capture, write
 from moorings.lib.notes.purge import purge
-from moorings.lib.store.commits import commit_all
 from support import Repo
 
 PROJECT_URL = "https://example.com/acme/shop.git"

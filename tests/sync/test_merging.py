@@ -3,8 +3,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+from moorings.lib.changes.undo import find_change, undo
 from moorings.lib.notes import capture
-from moorings.lib.store.undo import find_change, undo
 from moorings.lib.sync.generated import merge_generated
 from support import Repo
 

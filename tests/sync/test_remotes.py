@@ -215,8 +215,8 @@ moorings.sync.main([])
 @pytest.mark.parametrize(
     "step",
     [
-        "store.journal _stage after",
-        "store.journal _move after",
+        "changes.journal _stage after",
+        "changes.journal _move after",
         "sync.network push before",
         "sync.network push after",
     ],

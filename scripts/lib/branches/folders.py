@@ -14,7 +14,7 @@ from ..text.tokens import clip
 from .manifest import manifest_of
 
 if TYPE_CHECKING:
-    from ..store.transaction import Transaction
+    from ..changes.transaction import Transaction
     from .survey import Survey
     from .tracks import Track
 

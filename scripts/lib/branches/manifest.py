@@ -12,9 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.layout import Scope
-    from ..store.transaction import Transaction
     from .survey import Survey
     from .tracks import Track
 

@@ -11,12 +11,8 @@ from ..store.files import is_within, names_in
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..memory import Memory
-    from ..store.record import Record
 
 PRIMARY_VARIABLE = "MOORINGS_PRIMARY_REPO"
-MOST_BRIEFS = 12
-NOTES_IN_A_BRIEF = 2
-BRIEF_ENTRY_TOKENS = 30
 
 
 class Workspace:
@@ -82,27 +78,3 @@ def other_repositories(memory: Memory) -> dict[str, str]:
     if workspace is None or project is None:
         return {}
     return {n: path for n, path in workspace.repositories.items() if os.path.realpath(path) != project.root}
-
-
-def briefs(memory: Memory) -> list[tuple[str, list[Record]]]:
-    """A few lines on each repository but the primary, with the notes in them."""
-    others = other_repositories(memory)
-    found = [_brief(memory.at(others[name]), name) for name in list(others)[:MOST_BRIEFS]]
-    if rest := list(others)[MOST_BRIEFS:]:
-        found.append((f"- and {len(rest)} more: {', '.join(rest[:20])}", []))
-    return found
-
-
-def _brief(memory: Memory, name: str) -> tuple[str, list[Record]]:
-    from ..context.entries import entry
-    from ..drift.freshness import assess
-    from ..index.query import Filter
-
-    branch = memory.require_project().branch
-    own = Filter(collections=["notes"], sql="r.scope != ?", parameters=[memory.user.key])
-    count = memory.count(own)
-    order = "r.pinned DESC, r.type = 'progress' DESC, r.type = 'next' DESC, r.weight DESC"
-    notes = memory.select(own, order=order, limit=NOTES_IN_A_BRIEF)
-    assess(memory, notes)
-    heading = f"- {name} ({f'on {branch}' if branch else 'detached'}): {count} note{'s' * (count != 1)}"
-    return "\n".join([heading, *[f"  {entry(note, BRIEF_ENTRY_TOKENS)}" for note in notes]]), notes

@@ -8,9 +8,9 @@ import os
 import sys
 from itertools import pairwise
 
-from ..context.entries import plain
 from ..errors import MooringsError
 from ..memory import Memory
+from ..store.display import plain
 from ..store.secrets import masked
 from .result import ATTENTION, ERROR, Result
 
@@ -109,6 +109,8 @@ def finish(argv: Sequence[str], produce: Callable[[], Result]) -> NoReturn:
     except KeyboardInterrupt:
         status = INTERRUPTED
     except Exception as error:
+        from ..store.crash import unexpected
+
         failure = error if isinstance(error, MooringsError) else unexpected(error)
         failure.message, failure.hint = masked(failure.message), masked(failure.hint)
         if as_json:
@@ -150,18 +152,3 @@ def _report_changes(result: Result, memory: Memory) -> None:
     if changes and not result.data.get("change"):
         result.data["change"] = changes[-1]
         result.text = f"{result.text}\nchange {changes[-1]}".lstrip("\n")
-
-
-def unexpected(error: Exception) -> MooringsError:
-    import traceback
-
-    from ..store.layout import store_home
-    from ..store.state import save_state, state_path
-
-    details, hint = masked(traceback.format_exc()), "Please report it."
-    try:
-        save_state(store_home(), "crash.json", {"python": sys.version, "traceback": details.splitlines()})
-        hint = f"Please report it, with {state_path(store_home(), 'crash.json')}."
-    except OSError:
-        hint += f"\n{details}"
-    return MooringsError("internal", f"Moorings met a fault of its own: {error!r}.", hint)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..context.entries import origin
+from ..store.display import origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

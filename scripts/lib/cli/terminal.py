@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import sys
 
-from ..context.entries import plain
+from ..store.display import plain
 from .result import EMPHASIS
 
 TYPE_CHECKING = False

@@ -5,11 +5,11 @@ from __future__ import annotations
 from ..drift.freshness import assess
 from ..index.query import NEWEST, Filter
 from ..notes.places import scope_for
+from ..store.display import ENTRY_TOKENS, entry, plain
 from ..store.fields import SNAPSHOT_TYPES
 from ..text.dates import epoch_days, today
 from ..text.tokens import clip, count_tokens
 from . import surroundings
-from .entries import ENTRY_TOKENS, entry, plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ HEADINGS = {
 }
 # Days of recency that a kind of note is worth: a standing rule outlasts a passing fact.
 HEAD_START = {"reminder": 120, "constraint": 120, "preference": 120, "decision": 45, "risk": 45}
+HOOK_BYTES = 8000  # of the context when a hook gives it, with room for what the hook adds
 INBOX_SHOWN = 3
 NEWEST_SHOWN = 2
 REMINDER_HORIZON_DAYS = 14
@@ -124,7 +125,7 @@ def build_context(memory: Memory, budget: int | None = None, *, max_bytes: int =
 
 def _add_briefs(page: _Page, budget: int) -> None:
     """The other repositories of a workspace get up to a third of the room, and only a name after that."""
-    from ..branches.workspace import briefs
+    from .briefs import briefs
 
     found, size = briefs(page.memory), page.size
     for brief, _ in found if any(notes for _, notes in found) or page.memory.count() else ():

@@ -11,6 +11,7 @@ from ..drift.freshness import assess
 from ..index.lookup import links_of
 from ..index.query import OLDEST, Filter
 from ..notes.places import scope_for
+from ..notes.trace_text import account_of, counted, files_of
 from ..search.duplicates import lasting_notes
 from ..search.query import content_terms
 from ..search.relevance import relevant
@@ -18,7 +19,6 @@ from ..store.fields import SNAPSHOT_TYPES
 from ..text.dates import epoch_days, timestamp
 from ..text.terms import analyse
 from . import plans
-from .trace_text import account_of, counted, files_of
 
 if TYPE_CHECKING:
     from ..memory import Memory

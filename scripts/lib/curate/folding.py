@@ -11,8 +11,8 @@ from ..store.record import DEFAULT_IMPORTANCE
 from ..text.titles import derive_title, one_line
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 FOLDED_TRACE = re.compile(r"(?m)^- \d{4}-\d\d-\d\d \(trace ")
 LISTED_KEYS = ("tags", "aliases", "related", "depends_on")

@@ -12,8 +12,8 @@ from ..notes import places, write
 from ..notes.change import stored_body
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 
 def add(

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..drift.confirm import confirm
 from ..errors import MooringsError
 from ..notes import change, places, write
 from ..notes.capture import capture, check_type, snapshot
+from ..notes.confirm import confirm
 from ..store.fields import SNAPSHOT_TYPES
 from ..store.files import digest
 from ..store.layout import PREFACE
@@ -130,7 +130,7 @@ def preface(run: Run, step: Step) -> None:
 
 
 def archive_branch(run: Run, step: Step) -> None:
-    from ..branches.graduation import finish
+    from .graduation import finish
 
     finish(run, step)
 

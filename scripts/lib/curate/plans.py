@@ -15,9 +15,9 @@ from .operations import OPERATIONS
 from .run import Run
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 Plan = dict[str, Any]
 Proposal = dict[str, Any]

@@ -8,8 +8,8 @@ from ..errors import MooringsError
 from ..index.query import Filter
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 
 class Run:

@@ -6,15 +6,16 @@ import os
 import time
 from typing import TYPE_CHECKING, Any
 
+from ..changes import journal
 from ..context.assemble import HANDOFF
 from ..errors import MooringsError
 from ..notes.capture import capture
-from ..store import journal
+from ..project import open_sessions
 from ..store.layout import is_archive_path
 from ..store.record import new_id
 from ..store.secrets import masked
 from ..text.dates import timestamp
-from . import open_sessions, traces
+from . import traces
 from .work import changed_since
 
 if TYPE_CHECKING:

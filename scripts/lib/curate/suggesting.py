@@ -12,13 +12,14 @@ from ..branches.landed import awaiting_graduation
 from ..drift.changes import detect
 from ..errors import MooringsError
 from ..index.query import Filter
+from ..notes import marks
 from ..notes.capture import snapshot
+from ..notes.trace_text import counted, listed
 from ..store.files import digest
 from ..sync.conflicts import decision_command, open_conflicts
 from ..text.dates import today
-from . import anchoring, distilling, marks, plans, traces, work
+from . import anchoring, distilling, plans, traces, work
 from .staleness import stale_nearby
-from .trace_text import counted, listed
 from .worked_on import log_since
 
 if TYPE_CHECKING:

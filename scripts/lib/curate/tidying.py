@@ -15,13 +15,13 @@ from ..drift.freshness import assess
 from ..index.query import Filter
 from ..index.rows import gist
 from ..notes.capture import WIDTH
+from ..notes.trace_text import counted
 from ..search.pairs import Pair, likely_pairs
 from ..text.dates import epoch_days, today
 from ..text.titles import derive_title, one_line
 from ..text.tokens import clip
 from . import plans
 from .staleness import diff_hash, diffs_of, stale_notes
-from .trace_text import counted
 
 if TYPE_CHECKING:
     from ..memory import Memory

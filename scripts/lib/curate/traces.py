@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from ..errors import MooringsError
 from ..notes import places, write
 from ..notes.anchoring import stamp_all
+from ..notes.trace_text import body_for, title_for
 from ..text.titles import derive_title
-from .trace_text import body_for, title_for
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 
 def add(

@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from ..changes import journal
 from ..drift import targets
 from ..drift.views import WorkingTree
 from ..index.query import Filter
-from ..store import journal
 from ..text.dates import epoch_days
 from .worked_on import modified_after, shown_by_git
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ..context.entries import origin
 from ..index.query import Filter
+from ..store.display import origin
 from ..text.dates import timestamp
 from . import targets, work
 from .explain import explain_verdicts

@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..hooks.failures import failure_files
 from ..hosts import jsonc, launcher
 from ..hosts.edits import Edits, UnusableFile
+from ..hosts.failures import failure_files
 from ..hosts.installer import is_wired, project_root, wirings_at
 from ..hosts.layouts import TITLES, Wiring, user_folder
 from ..hosts.pieces import is_ours

@@ -15,8 +15,8 @@ from ..store.listing import listing_entries, target_of, updated_listing
 from .problem import Problem
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..memory import Memory
-    from ..store.transaction import Transaction
 
 Entries = dict[str, str | None]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ..store.transaction import Transaction
+    from ..changes.transaction import Transaction
 
 
 @dataclass

@@ -21,9 +21,9 @@ from ..text.links import body_links, link_name
 from .problem import Problem
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 
 def check_records(memory: Memory) -> Iterator[Problem]:

@@ -11,7 +11,7 @@ from ..store.files import digest, is_within
 from ..store.layout import TEAM_FOLDER
 from .call import Call
 from .handoff import hand_off, note_work
-from .injection import CONTEXT_BYTES, HOW_TO_CAPTURE
+from .injection import HOW_TO_CAPTURE
 from .remember import things_to_remember
 from .sessions import prune
 
@@ -63,9 +63,9 @@ def _start(call: Call, memory: Memory) -> None:
 
 
 def _brief(call: Call, memory: Memory) -> None:
-    from ..context.assemble import build_context
+    from ..context.assemble import HOOK_BYTES, build_context
 
-    context, session = build_context(memory, max_bytes=CONTEXT_BYTES), call.session
+    context, session = build_context(memory, max_bytes=HOOK_BYTES), call.session
 
     def tell(injection: Injection) -> None:
         session.owed = session.owed and bool(call.agent)
@@ -181,8 +181,8 @@ def _settle_store(call: Call, home: str, views: list[Memory]) -> None:
     if sum([os.path.getsize(index) for index in indexes if os.path.exists(index)]) > LARGE_GIT_INDEX:
         call.send(b"")
     from ..branches.manifest import record_head
+    from ..changes.commits import commit_all
     from ..project.git import GitUnavailable
-    from ..store.commits import commit_all
 
     try:
         for view in views:

@@ -67,11 +67,11 @@ def _modified(project: Project, path: str) -> float:
 
 def _write_trace(memory: Memory, files: list[str], summary: str, *, code_changed: bool) -> None:
     from ..context.assemble import HANDOFF
-    from ..curate.trace_text import account_of, body_for, title_for
     from ..index.query import Filter
     from ..notes import write
     from ..notes.places import scope_for
     from ..notes.sharing import portable
+    from ..notes.trace_text import account_of, body_for, title_for
     from ..text.tokens import clip
 
     head = memory.require_project().head

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..context.entries import entry, plain
+from ..store.display import entry, plain
 from ..text.tokens import clip
 
 TYPE_CHECKING = False
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 # Hosts cut at 10,000 bytes. The rest is room for closing lines.
 MAX_BYTES = 9000
-CONTEXT_BYTES = 8000
 NOTE_TOKENS = 160
 MOST_NOTES = 8
 MOST_DIFFS = 3

@@ -58,6 +58,6 @@ def _handle(event: Event, deadline: float, send: Callable[[bytes], None]) -> Non
 
 
 def _keep_reason(name: str, error: Exception) -> None:
-    from .failures import record_failure
+    from ..hosts.failures import record_failure
 
     record_failure(name if name in EVENTS else "unknown", error)

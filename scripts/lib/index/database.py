@@ -8,8 +8,8 @@ import sqlite3
 import time
 from zlib import crc32
 
-from ..search import postings
 from ..store.files import remove
+from . import postings
 from .headstart import survey
 
 TYPE_CHECKING = False

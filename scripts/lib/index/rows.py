@@ -9,12 +9,12 @@ from __future__ import annotations
 import marshal
 import os
 
-from ..search import postings
 from ..store.fields import LINK_KEYS
 from ..store.files import digest
 from ..text.dates import epoch_days
 from ..text.links import body_links, link_name
 from ..text.titles import one_line
+from . import postings
 from .scan import MODULUS, stamp_of
 
 TYPE_CHECKING = False

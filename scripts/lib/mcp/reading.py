@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from ..branches.workspace import briefs
 from ..context.assemble import build_context
+from ..context.briefs import briefs
 from ..context.surroundings import preface
 from ..drift.freshness import assess
 from ..index.query import Filter

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..drift.confirm import confirm
 from ..drift.explain import explain
 from ..errors import MooringsError
 from ..index.query import WEIGHTIEST, Filter
 from ..memory import Memory
 from ..notes import browse, write
+from ..notes.confirm import confirm
 from ..store.record import Record
 from ..text.tokens import clip
 from .catalog import SHORT_PAGE_SIZE

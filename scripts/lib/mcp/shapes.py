@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..context.assemble import HANDOFF
-from ..context.entries import origin
+from ..store.display import origin
 from ..store.record import Record
 from ..text.tokens import clip, count_tokens
 from .catalog import ENTRY_TYPES

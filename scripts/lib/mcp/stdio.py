@@ -86,7 +86,7 @@ def _reply(message: object, answer: Answer) -> Json | None:
     except ProtocolError as error:
         return _failure(request_id, error.code, str(error))
     except Exception as error:
-        from ..cli.command import unexpected
+        from ..store.crash import unexpected
         from ..store.secrets import masked
 
         fault = unexpected(error)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..changes.transaction import Transaction
 from ..drift.freshness import assess
 from ..errors import MooringsError
 from ..index.query import Filter
@@ -13,7 +14,6 @@ from ..notes.anchoring import stamp_all
 from ..notes.capture import Outcome, capture, scope_of
 from ..notes.change import edit
 from ..store.record import Record
-from ..store.transaction import Transaction
 from ..text.titles import derive_title, one_line
 from .shapes import TRACE_TYPES, entry_type, shape, stored_type
 

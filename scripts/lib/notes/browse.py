@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..context.entries import origin
 from ..drift.freshness import assess
 from ..index.lookup import backlinks_of, links_of
 from ..index.query import NEWEST
+from ..store.display import origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..search.duplicates import Match
     from ..store.layout import Scope
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 WIDTH = {"branch": 0, "repo": 1, "team": 2, "user": 3}
 

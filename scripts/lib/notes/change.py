@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from ..changes.transaction import Transaction
     from ..store.layout import Scope
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 
 def edit(
@@ -51,7 +51,7 @@ def edit(
         if drop_anchors and not changes["anchors"]:
             changes["auto_anchor"] = False  # or `suggest` would offer the same ones straight back
     if confirm:
-        from ..drift.confirm import answer_to_flag
+        from .confirm import answer_to_flag
 
         changes.update(answer_to_flag(memory, record))
     return write.relocate(tx, write.update(tx, record, changes, body), target, topic)
@@ -93,7 +93,7 @@ def _anchors(
     if confirm and kept:
         from copy import copy
 
-        from ..drift.confirm import confirmed
+        from .confirm import confirmed
 
         remaining = copy(record)
         remaining.meta = {**record.meta, "anchors": kept}

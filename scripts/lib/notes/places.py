@@ -11,10 +11,10 @@ from ..text.slug import slugify
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.layout import Scope
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 SCOPE_NAMES = ("user", "repo", "branch", "team")
 OUTLIVE_A_BRANCH = ("reminder", "preference")

@@ -7,11 +7,12 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from ..changes import journal
+from ..changes.commits import commit_owed, vault_git
 from ..errors import MooringsError
 from ..project.git import GitUnavailable
 from ..search import vector_cache
-from ..store import files, journal
-from ..store.commits import commit_owed, vault_git
+from ..store import files
 from ..store.layout import vault_of
 from ..store.listing import link_target
 from ..store.lock import Lock

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any
 
+from ..changes.skeleton import add_project_files, add_store_files
 from ..errors import MooringsError
 from ..project.checkout import MARKER
 from ..store.files import is_within, write_atomically
 from ..store.layout import Scope, team_scope
-from ..store.skeleton import add_project_files, add_store_files
 
 if TYPE_CHECKING:
     from ..memory import Memory

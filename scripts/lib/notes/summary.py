@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..store.transaction import Transaction
+    from ..changes.transaction import Transaction
 
 # The keys whose items together make one snapshot, and those whose items are a note each.
 SNAPSHOT_KEYS = {

@@ -19,9 +19,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..changes.transaction import Transaction
     from ..store.layout import Scope
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 LEADING_KEYS = ("id", "type", "title", "description", "tags", "created", "updated")
 # Problems that leave part of a file unread, so that rewriting it could lose that part.

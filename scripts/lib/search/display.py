@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..context.entries import freshness, origin
+from ..store.display import freshness, origin
 from ..text.titles import one_line
 from ..text.tokens import count_tokens
 

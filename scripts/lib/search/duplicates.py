@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from ..index.postings import is_excerpt
 from ..index.query import Filter
 from ..store.fields import SNAPSHOT_TYPES
 from ..text.statement import Statement
 from ..text.terms import analyse
 from .compare import Likeness, compare
 from .matcher import Matcher, listed
-from .postings import is_excerpt
 from .query import content_terms
 from .words import quote
 

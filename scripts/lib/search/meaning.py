@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..index.postings import is_excerpt
 from ..store.files import digest
 from . import vector_cache
 from .model import Model, load
-from .postings import is_excerpt
 from .scoring import OPENING
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""The files of the store and the one path that changes them."""
+"""The files of the store: their layout, how they are read and written, and what they may hold."""

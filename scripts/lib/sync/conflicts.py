@@ -14,10 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.layout import Scope
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 KIND = "sync-conflict"
 CHOICES = ("current", "other", "both")

@@ -10,14 +10,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from ..changes.commits import commit_all, commit_owed, ensure_repository
+from ..changes.transaction import Transaction
 from ..errors import MooringsError
 from ..memory import Memory
 from ..notes.purge import forget
 from ..store import files
-from ..store.commits import commit_all, commit_owed, ensure_repository
 from ..store.lock import Lock
 from ..store.secrets import masked
-from ..store.transaction import Transaction
 from . import network
 from .links import Link, public_url, save_link
 from .local import LocalSide, Side, last_change, read_local, slim_journal

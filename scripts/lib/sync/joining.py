@@ -8,12 +8,12 @@ import tempfile
 from collections.abc import Iterable
 from typing import Any
 
+from ..changes.commits import ensure_repository, vault_git
+from ..changes.skeleton import add_project_files, add_store_files
 from ..errors import MooringsError
 from ..memory import Memory
-from ..store.commits import ensure_repository, vault_git
 from ..store.files import names_in
 from ..store.layout import MANIFEST, read_manifest
-from ..store.skeleton import add_project_files, add_store_files
 from . import network
 from .generated import read_manifest_text
 from .links import BRANCH_PREFIX, Link, load_links, public_url

@@ -6,7 +6,8 @@ import json
 import os
 from dataclasses import dataclass, field
 
-from ..store import files, journal
+from ..changes import journal
+from ..store import files
 from ..store.secrets import mask
 from .paths import HIDDEN_THAT_TRAVEL, Vault, travels
 from .versions import Version

@@ -9,9 +9,9 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass, field
 
+from ..changes.transaction import Transaction
 from ..store import files
 from ..store.layout import SYNC_MARK
-from ..store.transaction import Transaction
 from .paths import Vault
 from .snapshots import Snapshots
 

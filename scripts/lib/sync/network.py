@@ -7,9 +7,9 @@ import signal
 import subprocess
 import sys
 
+from ..changes.commits import SETTINGS
 from ..errors import MooringsError
 from ..project.git import GitUnavailable, git_environment
-from ..store.commits import SETTINGS
 from .links import BRANCH_PREFIX, Link, public_url, without_credentials
 
 TIMEOUT_SECONDS = 300

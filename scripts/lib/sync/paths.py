@@ -6,8 +6,8 @@ import re
 from fnmatch import translate
 from functools import cache
 
+from ..changes.commits import EXCLUDED
 from ..store import limits
-from ..store.commits import EXCLUDED
 from ..store.layout import FINISHED, Scope, branch_name, is_record_path
 from ..store.secrets import mask
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable
 
+from ..changes.commits import author_of, import_commits, vault_git
+from ..changes.history import open_repository
 from ..errors import MooringsError
 from ..store import files
-from ..store.commits import author_of, import_commits, vault_git
-from ..store.history import open_repository
 from ..store.secrets import masked
 from .local import Side
 from .network import FETCHED

@@ -26,10 +26,10 @@ from .scopes import Scopes, own_finished_listings
 from .summary import Summary
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.layout import Scope
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 # A transaction is held in memory, so a larger import is written in parts, which one `undo` takes back.
 PART_ITEMS = 12_000

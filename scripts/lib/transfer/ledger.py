@@ -15,8 +15,8 @@ from ..store.files import digest, names_in, read_exact
 from ..store.state import load_state, save_state
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..memory import Memory
-    from ..store.transaction import Transaction
 
 FOLDER = "imports"
 SOURCE, EXPORT = "source", "export"

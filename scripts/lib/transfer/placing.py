@@ -15,10 +15,10 @@ from .markdown import date_in, replace
 from .scopes import Scopes
 
 if TYPE_CHECKING:
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.layout import Scope
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 
 class Placer:

@@ -7,13 +7,13 @@ from functools import cached_property
 
 from ..branches import folders
 from ..branches.survey import Survey
+from ..changes.transaction import Transaction
 from ..errors import MooringsError
 from ..memory import Memory
 from ..notes import places
 from ..store import layout
 from ..store.layout import Scope
 from ..store.listing import listing_entries, updated_listing
-from ..store.transaction import Transaction
 from ..text.dates import today
 from .items import FILE, LASTING, Branch, Item
 from .markdown import date_in

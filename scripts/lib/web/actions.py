@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..changes.undo import find_change, undo
 from ..curate import insights, plans
 from ..curate.operations import HEADER_KEYS, OPERATIONS
 from ..curate.run import Run
@@ -12,7 +13,6 @@ from ..index.query import Filter
 from ..memory import Memory
 from ..notes import change
 from ..notes.capture import capture, save
-from ..store.undo import find_change, undo
 from ..sync.conflicts import CHOICES, decide
 from .places import is_checked_out
 from .responses import named, posted, url_of

@@ -10,11 +10,11 @@ from flask import Flask, g, request
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from ..cli.command import unexpected
 from ..errors import MooringsError
 from ..index.watch import Watcher
 from ..memory import Memory
 from ..store import limits
+from ..store.crash import unexpected
 from ..store.secrets import masked
 from . import actions, briefing, browsing, editing, past, planning, queue
 from .guard import Guard, protect

@@ -5,13 +5,12 @@ from __future__ import annotations
 from flask import request
 from werkzeug import Response
 
-from ..context.assemble import HEADINGS, INBOX_SHOWN, Context, build_context
-from ..context.entries import entry
+from ..context.assemble import HEADINGS, HOOK_BYTES, INBOX_SHOWN, Context, build_context
 from ..drift.freshness import assess
-from ..hooks.injection import CONTEXT_BYTES
 from ..index.query import WEIGHTIEST, Filter
 from ..memory import Memory
 from ..search.ranking import search
+from ..store.display import entry
 from ..store.fields import SNAPSHOT_TYPES
 from ..store.record import Record
 from ..text.tokens import count_tokens
@@ -28,7 +27,7 @@ def page(memory: Memory) -> Response:
     context = build_context(memory, number("budget", memory.config["context_budget"]))
     left_out = [(record, *_reason(memory, record)) for record in _left_out(memory, context)]
     lines = [(line, _record_on(line, context)) for line in context.text.split("\n")]
-    values = {"lines": lines, "shares": _shares(context), "left_out": left_out, "hook_bytes": CONTEXT_BYTES}
+    values = {"lines": lines, "shares": _shares(context), "left_out": left_out, "hook_bytes": HOOK_BYTES}
     return render("context.html", context=context, **values)
 
 

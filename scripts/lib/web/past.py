@@ -8,11 +8,11 @@ from pathlib import Path
 from flask import g, request
 from werkzeug import Response
 
+from ..changes import journal
+from ..changes.history import history
+from ..changes.undo import find_change
 from ..index.query import Filter
 from ..memory import Memory
-from ..store import journal
-from ..store.history import history
-from ..store.undo import find_change
 from .diffs import records_among
 from .responses import named, render
 

@@ -8,8 +8,8 @@ from typing import Any
 from flask import request
 from werkzeug import Response
 
-from ..branches.graduation import propose
 from ..branches.landed import awaiting_graduation
+from ..curate.graduation import propose
 from ..curate.grooming import grooming_of
 from ..curate.staleness import stale_notes
 from ..drift.freshness import assess

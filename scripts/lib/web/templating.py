@@ -5,7 +5,7 @@ from __future__ import annotations
 from jinja2 import Environment, PackageLoader
 
 from ..curate.plans import decision_of, operation, reference
-from ..curate.trace_text import counted
+from ..notes.trace_text import counted
 from ..text.dates import epoch_days, today
 from ..text.titles import derive_description, derive_title
 from . import diffs

@@ -7,14 +7,14 @@ import subprocess
 import sys
 from typing import Any
 
-from ..branches.graduation import propose
-from ..cli.command import unexpected
 from ..curate import plans
 from ..curate.distilling import distill
+from ..curate.graduation import propose
 from ..curate.grooming import groom
 from ..curate.tidying import tidy
 from ..errors import MooringsError
 from ..memory import Memory
+from ..store.crash import unexpected
 from .places import Absent, choose
 
 GROUPS_OF_EACH_KIND = 10

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from .state import state_path
+from ..store.state import state_path
 
 # A marker older than its delay by this much was left by a process that died.
 GRACE_SECONDS = 20
@@ -35,7 +35,7 @@ def schedule_commit(home: str, delay: float) -> None:
         if os.path.exists(marker) and abs(time.time() - os.stat(marker).st_mtime) < delay + GRACE_SECONDS:
             return
         with open(marker, "w"):
-            run_later(home, "moorings.lib.store.commits", [], delay)
+            run_later(home, "moorings.lib.changes.commits", [], delay)
     except OSError:
         return  # the commit stays owed, and the next one to run makes it
 

@@ -15,10 +15,10 @@ import errno
 import json
 import os
 
-from . import files
-from .layout import LISTING, vault_of
-from .listing import updated_listing
-from .state import state_path
+from ..store import files
+from ..store.layout import LISTING, vault_of
+from ..store.listing import updated_listing
+from ..store.state import state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ import time
 
 from ..errors import MooringsError
 from ..project.git import GitUnavailable, run_git
+from ..store import files
+from ..store.layout import SYNC_MARK, store_home, vault_of
+from ..store.lock import Lock
+from ..store.secrets import mask
 from ..text.dates import timestamp
-from . import files, journal
-from .layout import SYNC_MARK, store_home, vault_of
-from .lock import Lock
-from .secrets import mask
+from . import journal
 from .trailing import commit_marker
 
 TYPE_CHECKING = False

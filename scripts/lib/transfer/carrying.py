@@ -10,11 +10,11 @@ from ..errors import MooringsError
 from ..index.query import Filter
 from ..memory import Memory
 from ..project.identity import known_identities
-from ..transfer.exporter import as_line, file_lines, record_lines
-from ..transfer.importer import Importer
-from ..transfer.items import Skipped, Source
-from ..transfer.lines import Lines
-from ..transfer.summary import Summary
+from .exporter import as_line, file_lines, record_lines
+from .importer import Importer
+from .items import Skipped, Source
+from .lines import Lines
+from .summary import Summary
 
 
 def carry_over(memory: Memory, key: str) -> Summary:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from ..branches import folders
+from ..branches.landed import find_track, no_branch, survey_of
+from ..branches.manifest import manifest_of
 from ..errors import MooringsError
 from ..index.query import Filter
 from ..notes import write
@@ -11,14 +14,11 @@ from ..store.fields import SNAPSHOT_TYPES
 from ..store.layout import MANIFEST, PREFACE, SKILLS_FOLDER, manifest_text
 from ..store.record import new_id
 from ..text.dates import timestamp
-from . import folders
-from .landed import find_track, no_branch, survey_of
-from .manifest import manifest_of
 
 if TYPE_CHECKING:
+    from ..branches.tracks import Track
+    from ..changes.transaction import Transaction
     from ..store.layout import Scope
-    from ..store.transaction import Transaction
-    from .tracks import Track
 
 
 class Manager:

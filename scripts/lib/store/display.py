@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..store.record import SHARED_ORIGIN
 from ..text.titles import derive_title, one_line, without_heading
 from ..text.tokens import clip
+from .record import SHARED_ORIGIN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..store.record import Record
+    from .record import Record
 
 ENTRY_TOKENS = 70
 CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")

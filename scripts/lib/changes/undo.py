@@ -6,8 +6,9 @@ import os
 from typing import TYPE_CHECKING
 
 from ..errors import MooringsError
-from . import files, journal
-from .layout import LISTING, MANIFEST, Scope
+from ..store import files
+from ..store.layout import LISTING, MANIFEST, Scope
+from . import journal
 
 if TYPE_CHECKING:
     from ..memory import Memory

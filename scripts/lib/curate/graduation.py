@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..curate.plans import Plan, Proposal, operation, plan, proposal, reference
+from ..branches import folders
+from ..branches.landed import Branch, awaiting_graduation, describe, find_track, survey_of
 from ..drift.freshness import assess
 from ..errors import MooringsError
 from ..index.query import OLDEST, Filter
@@ -14,14 +15,13 @@ from ..store.fields import SNAPSHOT_TYPES
 from ..store.files import digest
 from ..text.titles import one_line
 from ..text.tokens import clip
-from . import folders
-from .landed import Branch, awaiting_graduation, describe, find_track, survey_of
+from .plans import Plan, Proposal, operation, plan, proposal, reference
 
 if TYPE_CHECKING:
-    from ..curate.run import Run
     from ..memory import Memory
     from ..store.layout import Scope
     from ..store.record import Record
+    from .run import Run
 
 MOST_BRANCHES = 10
 SNAPSHOT_TOKENS = 120

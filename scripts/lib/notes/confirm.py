@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from ..curate.marks import is_flagged
+from ..drift.anchors import entry
+from ..drift.freshness import Inspector
+from ..drift.piece import is_foreign
+from ..drift.resolve import resolve
 from ..errors import MooringsError
-from ..notes import write
 from ..text.dates import timestamp
-from .anchors import entry
-from .freshness import Inspector
-from .piece import is_foreign
-from .resolve import resolve
+from . import write
+from .marks import is_flagged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..changes.transaction import Transaction
     from ..memory import Memory
     from ..store.record import Record
-    from ..store.transaction import Transaction
 
 # Enough for the branches that are open at one time; the oldest goes first.
 MAX_PRINTS = 8

@@ -6,13 +6,14 @@ import os
 import time
 
 from ..errors import MooringsError
+from ..store import files, limits
+from ..store.layout import is_record_path
+from ..store.listing import listing_entries
+from ..store.lock import Lock
+from ..store.parsing import parse_record
+from ..store.secrets import mask, masked
 from ..text.dates import timestamp
-from . import files, journal, limits
-from .layout import is_record_path
-from .listing import listing_entries
-from .lock import Lock
-from .parsing import parse_record
-from .secrets import mask, masked
+from . import journal
 from .skeleton import add_skeleton
 from .trailing import schedule_commit
 
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..memory import Memory
-    from .layout import Scope
-    from .record import Record
+    from ..store.layout import Scope
+    from ..store.record import Record
 
 
 class Transaction:

@@ -10,8 +10,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from questionary.prompts.common import InquirerControl
 
-from ..context.entries import plain
-from .landed import Branch, branches
+from ..branches.landed import Branch, branches
+from ..store.display import plain
 
 if TYPE_CHECKING:
     from ..memory import Memory

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from ..shipped import shipped_path
-from .files import read_exact
-from .layout import FORMAT_VERSION, MANIFEST, manifest_text, read_manifest, vault_of
+from ..store.files import read_exact
+from ..store.layout import FORMAT_VERSION, MANIFEST, manifest_text, read_manifest, vault_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from ..cli.inputs import split_commas
-from ..cli.result import Result
-from . import plans, wording
+from ..curate import plans, wording
+from .inputs import split_commas
+from .result import Result
 
 if TYPE_CHECKING:
     from ..memory import Memory

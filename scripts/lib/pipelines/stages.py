@@ -8,20 +8,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from ..changes.commits import commit_all
 from ..cli.result import Result
 from ..context.assemble import build_context
+from ..curate import sessions, wording, work
+from ..curate.staleness import stale_nearby, stale_notes
+from ..curate.suggesting import Survey
 from ..drift.changes import named
 from ..drift.report import title_of
 from ..errors import MooringsError
 from ..health.checks import examine, exit_status
 from ..memory import Memory
+from ..notes import marks
+from ..notes.trace_text import counted
+from ..project import open_sessions
 from ..project.git import GitUnavailable
 from ..project.identity import known_checkouts
-from ..store.commits import commit_all
-from . import marks, open_sessions, sessions, wording, work
-from .staleness import stale_nearby, stale_notes
-from .suggesting import Survey
-from .trace_text import counted
 
 STATUSES = ("ok", "attention", "error")
 

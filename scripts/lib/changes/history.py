@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import MooringsError
 from ..project.git import LOCATING_VARIABLES, run_git
+from ..store.layout import vault_of
 from ..text.dates import timestamp
 from .commits import commit_all
-from .layout import vault_of
 
 if TYPE_CHECKING:
     import git
 
     from ..memory import Memory
-    from .record import Record
+    from ..store.record import Record
 
 
 def open_repository(folder: str) -> git.Repo:

@@ -1,0 +1,1 @@
+"""How the store changes: the transaction, its journal, git commits and undo."""
