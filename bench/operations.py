@@ -101,7 +101,7 @@ class Moorings:
             return self.payload(event, session_id=self.session, last_assistant_message=work.text())
 
         def anchor() -> str:
-            return work.random.choice(work.notes[::10])["anchors"][0]
+            return work.random.choice(work.anchors)
 
         def anchored_note() -> str:
             return self.json("capture", work.text(), "--anchor", anchor(), "--force")["id"]

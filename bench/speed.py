@@ -65,7 +65,7 @@ def measure(size: int, venv: Path, args: argparse.Namespace, folder: Path) -> di
         "LANG": "C.UTF-8",
         "MOORINGS_COMMIT_DELAY": "-1",
     }
-    machine, work = Machine(folder / "project", environment), Workload(size, args.seed)
+    machine, work = Machine(folder / "project", environment), Workload(size, args.seed, args.anchor_every)
     ours = Moorings(venv, machine, work)
     once = {"import": ours.fill(args.branches).milliseconds}
     ours.run("history")
@@ -126,6 +126,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=11)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--branches", type=int, default=10, help="feature branches with memory; at least 1")
+    parser.add_argument("--anchor-every", type=int, default=10, metavar="N", help="anchor one note in N")
     parser.add_argument("--only", default="", metavar="REGEX", help="time only these operations")
     parser.add_argument(
         "--rivals", metavar="PYTHON", help="race the rivals, installed with this Python (3.12+)"

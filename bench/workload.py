@@ -50,18 +50,19 @@ def library() -> tuple[dict[str, str], list[str], list[str]]:
 
 
 class Workload:
-    def __init__(self, size: int, seed: int) -> None:
+    def __init__(self, size: int, seed: int, anchor_every: int) -> None:
         self.random = random.Random(f"{seed} {size}")
-        anchors = self.random.sample(library()[2], min(size // 10, len(library()[2])))
+        anchors = self.random.sample(library()[2], min(size // anchor_every, len(library()[2])))
         self.notes = [
             {
                 "body": self.text(),
                 "type": self.random.choice(TYPES),
                 "tags": [f"area{self.random.randrange(30)}"],
-                "anchors": [anchors[n // 10 % len(anchors)]] if n % 10 == 0 else [],
+                "anchors": [anchors[n // anchor_every % len(anchors)]] if n % anchor_every == 0 else [],
             }
             for n in range(size)
         ]
+        self.anchors = anchors
         self.anchored_files = sorted({anchor.partition("::")[0] for anchor in anchors})
 
     def text(self) -> str:
