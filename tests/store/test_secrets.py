@@ -33,6 +33,12 @@ def everything_in(store):
                 *("**Password:** {}", "**Password**: {}", "`API_KEY`: `{}`", "password=${}!"),
                 *("The password for the staging database is {}", "测试库密码 {}", "数据库密码是：{}"),
                 *("token 是 {}", "秘钥：{}", "密码：“{}”"),
+                *('db_password: str | None = "{}"', 'const apiKey: string = "{}";', "SECRET_KEY = b'{}'"),
+                *('const API_KEY: &\'static str = "{}";', 'var dbPassword string = "{}"'),
+                *('#define DB_PASSWORD  "{}"', "define('DB_PASSWORD', '{}');", 'char token[64] = "{}";'),
+                *('user.setPassword("{}")', "CREATE ROLE app PASSWORD '{}'", 'storePassword "{}"'),
+                *("- name: DB_PASSWORD\n  value: {}", '{{"name": "API_TOKEN", "value": "{}"}}'),
+                *('env.0.name = "DB_PASSWORD"\nenv.0.value = "{}"', '<add key="ApiKey" value="{}"/>'),
             )
         ],
         *[
@@ -74,6 +80,9 @@ def test_secrets_are_masked_once(text, secret):
         "Open http://localhost:3000?email=a@example.com",
         "secret: arn:aws:secretsmanager:us-east-1:123:secret:db",
         "mysql -u root -p shop; curl -u admin:$PASSWORD localhost; --password prompts for it",
+        'select("password", "email"); require("DB_PASSWORD", "DB_USER"); the password "reset" link',
+        'token_type: str = "Bearer"; password: str = ""; token: str = "identifier"; secret: str = load("a1")',
+        "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: db\n- name: API_TOKEN\n  value: $(TOKEN_2)",
         "CACHE_KEY=orders-by-customer-v2-2027; first_pass=enabled",
         "重置密码 reset_v2 接口，密钥 keys2.yml，token 是 OAuth2.0 的",
     ],

@@ -19,7 +19,18 @@ _ASSIGNS = (
     r"""(?:\\?["'`]|\*\*)?(?: for [\w -]{1,40}?(?= is ))?"""
     r"[ \t]{0,8}(?:=>|:=|=|:(?!:)|：| is |[是为][:：]?)(?:\*\*)?[ \t]{0,8}"
 )
-_VALUE = r"""(?:\\?"([^"\\\n]{4,200})\\?"|'([^'\n]{4,200})'|[`“]?([!#-&*-+\--:<-\[^_a-z|~]{6,}+)(?![(]))"""
+# Looser joints, which count only before a string.
+_DECLARES = (
+    r"(?:(?:\[\d{0,4}\]|:[\w&'<>\[\]?|. ]{1,40}?| {1,20}string) {0,20}= {0,8}"  # a type: `KEY: &str = `
+    r"""|(?<=[A-Z])(?:[ \t]{1,40}|["'], ?)"""  # `#define KEY `, `define('KEY', `
+    r"""|[ (](?=["'][^"'\s]{0,200}\d))(?=[buL@]?["'])"""  # `setPassword(`
+)
+# The name and the value as two fields, as in a container's `env`.
+_PAIRS = r"""["']?,?\s{1,40}["']?(?:[\w.-]{1,200}\.)?value["']? ?[=:] ?"""
+_VALUE = (
+    r"""(?:[buL@]?\\?"([^"\\\n]{4,200})\\?"|[bu]?'([^'\n]{4,200})'"""
+    r"|[`“]?([!#-&*-+\--:<-\[^_a-z|~]{6,}+)(?![(]))"
+)
 
 # kind, trigger words in lower case, pattern
 PATTERNS = (
@@ -81,7 +92,7 @@ PATTERNS = (
     (
         "credential",
         ("passw", "passphrase", "_pass", "pwd", "secret", "token", "key"),
-        rf"(?i:{_NAMES}){_ASSIGNS}{_VALUE}",
+        rf"(?i:{_NAMES})(?:{_PAIRS}|{_DECLARES}|{_ASSIGNS}){_VALUE}",
     ),
     ("credential", ("--pass", "--token", "--secret", "--api-key"), rf"(?<=--)(?:{_NAMES}) {_VALUE}"),
     ("credential", ("</password",), r"(?i:password)>([^<\s]{4,200})(?=</)"),
