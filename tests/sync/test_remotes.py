@@ -232,3 +232,16 @@ def test_a_killed_sync_loses_nothing_and_invents_no_conflict(pair, step):
     b.sync(), a.sync(), b.sync()
     assert a.files() == b.files()
     assert (a.texts(), a.conflicts()) == (["Also from b.", "From b, again.", "Uploads retry 6 times."], [])
+
+
+def test_no_word_of_a_note_that_left_the_user_scope_reaches_its_remote(repo, tmp_path):
+    remote = tmp_path / "personal.git"
+    repo.git("init", "--quiet", "--bare", remote)
+    repo.capture("Tabs in makefiles", "--scope", "user")
+    moved = repo.capture("The Zanzibar audit failed", "--scope", "user")
+    repo.json("edit", moved["id"], "--scope", "repo")
+    repo.capture("I prefer to bill Zanzibar monthly", type="preference")
+    repo.json("undo")
+    repo.json("sync", "--remote", remote, "--scope", "user", "--yes")
+    sent = Repo(remote).git("log", "--all", "--patch").lower()
+    assert "makefiles" in sent and moved["id"] in sent and "zanzibar" not in sent

@@ -184,8 +184,11 @@ def _audit_lines(change: Change) -> dict[str, str]:
     for entry in change["files"]:
         if (vault := vault_of(entry["path"])) and entry.get("undoable", True):
             verb = "removed" if entry["after"] is None else "changed" if entry["was"] else "added"
-            name = "" if change["action"] == "purge" else f" {entry['path'][len(vault) + 1 :]}"
-            touched.setdefault(vault, []).append(f"  - {verb} {entry.get('id', 'file')}{name}\n")
+            # The log syncs and outlives the record, whose file name may be all that it said.
+            name = (
+                f"{entry['id']} ({entry['scope'][1]})" if "id" in entry else entry["path"][len(vault) + 1 :]
+            )
+            touched.setdefault(vault, []).append(f"  - {verb} {name}\n")
     day, clock = change["at"][:10], change["at"][11:19]
     logs = {}
     for vault, lines in touched.items():

@@ -43,7 +43,6 @@ def forget(memory: Memory, record: Record) -> str:
     home = memory.home
     with Lock(home, "write", memory.patience):
         paths = _scrub_journal(home, record.id, keep_paths=True)
-        _scrub_audit_logs(home, record)
         memory.index.discard()  # deleted rows linger in a database's free pages; a new one has none
         vector_cache.forget(home, record.id)
         # The commit of the deletion needs the file's name, which may itself say too much to keep.
@@ -70,18 +69,6 @@ def _scrub_journal(home: str, record_id: str, *, keep_paths: bool) -> set[str]:
                 change["files"].remove(entry)
         files.write_atomically(path, json.dumps(change))
     return paths
-
-
-def _scrub_audit_logs(home: str, record: Record) -> None:
-    folder = os.path.join(home, vault_of(record.scope.key) or "user", ".reports")
-    for name in files.names_in(folder):
-        text = files.read_exact(os.path.join(folder, name)) or ""
-        if (mention := f" {record.id} ") in text:
-            lines = [
-                line.partition(mention)[0] + mention.rstrip() if mention in line else line
-                for line in text.split("\n")
-            ]
-            files.write_atomically(os.path.join(folder, name), "\n".join(lines))
 
 
 def _left_in_git(home: str, record: Record, paths: set[str]) -> str:

@@ -62,7 +62,7 @@ def read_manifest_text(text: str) -> dict[str, Any]:
 
 
 def _merge_logs(*logs: str) -> str:
-    """Every entry of either log, by time. Of two forms of one, the shorter is what a purge left."""
+    """Every entry of either log, by time. Of two forms of one, the shorter was cut off."""
     shorter, longer = sorted(logs, key=len)
     if longer.startswith(shorter):
         return longer
@@ -70,7 +70,7 @@ def _merge_logs(*logs: str) -> str:
     for log in logs:
         for entry in filter(str.strip, re.split(r"(?m)^(?=- )", unix_lines(log))):
             heading = entry.partition("\n")[0]
-            entries[heading] = min(entry, entries.get(heading, entry), key=len)
+            entries[heading] = max(entry, entries.get(heading, entry), key=len)
     return "".join(entries[heading].rstrip("\n") + "\n" for heading in sorted(entries))
 
 
