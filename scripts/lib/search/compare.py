@@ -116,7 +116,7 @@ def _repeats(new: Statement, old: Statement, shared: float) -> bool:
     omitted = set(theirs) - set(ours)
     if omitted and (shared < _NEARLY_ALL * old.mass or any(map(is_stop, omitted))):  # `from`, `or`, `may`
         return False
-    return new.symbols() == old.symbols() and _same_order(ours, theirs)
+    return new.symbols() == old.symbols() and new.shades() == old.shades() and _same_order(ours, theirs)
 
 
 def _same_order(ours: list[str], theirs: list[str]) -> bool:

@@ -78,6 +78,10 @@ class Statement:
         words = ["1" if word in _ONE else word for word in self.words]
         return [(count, unit) for count, unit in pairwise([*words, ""]) if count.isdigit()]
 
+    def shades(self) -> set[str]:
+        """What stemming and lower case lose, though `was` is not `is`, `-v` not `-V` and `Mb` not `MB`."""
+        return set(re.findall(r"\b(?:was|were|will be|[KMGT]b)\b|(?<![\w-])-[A-Z]\b", self.text))
+
     def symbols(self) -> list[str]:
         """Operators and signs, which terms leave out although `< 5` is not `> 5`."""
         return sorted(re.findall(r"[<>=%$€£¥≤≥^~✅❌]|!=|(?<![\w-])-(?=\d)", self.text))
