@@ -23,9 +23,11 @@ _REQUEST = r"""(?imx)
                          | (?=\ (?:I|we|my|our)\b) | \ to(?=\ (?:always|never)\b) ) )
           | (?: [记記]住 | 记一下 | 记下来 ) (?: (?:这一?点|这个|这条)? [：:，,]
                 # "Remember password" and "remember the user's choice" are features of the user's program.
-                | (?! [了吗没嗎] | 密码(?!不|要|必须|应) | 我(?:功能|选项) | 登录状态 | 用户(?:的|选择) ) ) )
+                | (?! [了吗没嗎] | 密码(?!不|要|必须|应) | 我\W?(?:功能|选项|按钮|复选)
+                      | 登录状态 | 用户(?:的|选择|上次|输入) ) ) )
         \s* (?P<fact> .+ (?: \n [ \t]* [-*\d] .* )* ) )
 """
+_TAG_QUESTION = r"(?i)[,，] ?(?:ok|okay|got it|好吗|好嗎|行吗|可以吗|知道吗)[?？]$"
 _SENTENCE_END = r"[.!?](?=\s|$)|[。！？]"
 
 
@@ -38,6 +40,7 @@ def things_to_remember(prompt: str) -> list[str]:
     facts = []
     for found in islice(re.finditer(_REQUEST, own_words), MOST_CANDIDATES):
         fact = _last_sentence(own_words[: found.start()]) if found["back"] else found["fact"].strip()
+        fact = re.sub(_TAG_QUESTION, "", fact)
         if found["polite"]:
             fact = re.sub(r"\?(?=\s|$)", ".", fact, count=1)
         if len(fact) > 3 and not _is_question(fact):
