@@ -83,6 +83,14 @@ def test_tracked_personal_settings_send_the_default_to_the_users_own(repo):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_going_shared_names_the_personal_settings_that_git_now_sees(repo):
+    for settings in ("", '{"permissions": {}}'):
+        repo.write(".claude/settings.local.json", settings)
+        repo.json("install", "claude")
+        notices = " ".join(repo.json("install", "claude", "--shared")["notices"])
+        assert ("settings.local.json is your own" in notices) == bool(settings)
+
+
 def test_shared_files_replace_personal_ones_and_name_no_path_of_this_machine(repo, tmp_path):
     repo.commit({"AGENTS.md": "Ours.\n"})
     repo.json("install", "claude")

@@ -81,7 +81,12 @@ class Installer:
             for w in wirings
             if (w.host, w.level) == ("claude", "shared")
         ]
-        self._remove(list(filter(is_wired, replaced)))
+        self._remove(replaced := list(filter(is_wired, replaced)))
+        self.notices += [
+            f"{path} is your own, and Moorings no longer hides it from git: keep it out of the commit."
+            for path in [wiring.hooks().path for wiring in replaced]
+            if self.edits.read(path, lambda text: text.strip("{} \r\n"))
+        ]
         for wiring in wirings:
             for piece in self.pieces(wiring):
                 self.edits.change(piece.path, piece.what, piece.add)
