@@ -47,3 +47,8 @@ def test_only_what_resolves_uniquely_is_offered(project, text, anchors):
 def test_capture_anchors_what_it_mentions_and_says_so(project):
     assert "src/upload.py::MAX_RETRIES" in project.run("capture", "MAX_RETRIES is 4", "--type", "fact").stdout
     assert project.json("list")["items"][0]["freshness"] == "fresh"
+
+
+def test_a_class_with_a_constructor_is_anchored(repo):
+    repo.commit({"OrderService.java": "public class OrderService { public OrderService() {} }\n"})
+    assert repo.capture("`OrderService` must not be shared")["anchors"] == ["OrderService.java::OrderService"]

@@ -154,3 +154,29 @@ def test_a_constant_inserted_above_changes_those_that_count_from_it():
 )
 def test_a_symbol_knows_its_line(extension, name, line):
     assert version(extension).piece(name).line == line
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "typed", "name"),
+    [
+        ("a.h", "namespace app { class Limiter { Limiter(); }; }", "Limiter", "app.Limiter"),
+        ("a.java", "class A { class B { B() {} } }", "B", "A.B"),
+        ("a.java", "class A { A() {} }", "A.A", "A.A"),
+        ("a.java", "package com.shop;\nrecord R(int amount) {}", "com.shop.R.amount", "R.amount"),
+        ("a.cs", "namespace A.B;\nrecord R(int Amount) { int F(int Amount) => 1; }", "Amount", "R.Amount"),
+        ("a.cs", "namespace A.B;\nclass S { void Go() {} }", "A.B.S.Go", "S.Go"),
+        ("a.php", "<?php\nnamespace App\\Svc;\nclass S { function go() {} }", "App\\Svc\\S::go", "S.go"),
+        ("a.rb", "class Inv\n def [](i); end\nend", "Inv#[]", "Inv.[]"),
+        ("a.kt", "class S {\n fun `does a thing`() {}\n}", "does a thing", "S.does a thing"),
+        ("a.yml", "steps: [{run: a}]", "steps[0].run", "steps.0.run"),
+    ],
+)
+def test_a_symbol_is_found_as_its_language_spells_it(file, code, typed, name):
+    assert Source(file, code.encode()).candidates(typed) == [name]
+
+
+def test_a_go_directive_belongs_to_what_follows_it():
+    code = b"package p\n\n//go:embed *.%s\nvar Files embed.FS\n\nvar Other = 1\n"
+    before, after = (Source("a.go", code % suffix) for suffix in (b"html", b"txt"))
+    assert after.piece("Other").matches([before.piece("Other").fingerprint()])
+    assert not after.piece("Files").matches([before.piece("Files").fingerprint()])

@@ -6,6 +6,8 @@ what was checked out at the last confirmation. Freshness never needs the commit;
 
 from __future__ import annotations
 
+import os
+
 from ..errors import MooringsError
 from . import baselines, targets
 from .freshness import Inspector
@@ -30,7 +32,11 @@ def stamp(memory: Memory, spec: str, *, lenient: bool = False, as_of: str | None
         tree = WorkingTree(project)
         if as_of and (commit := _commit_as_of(tree, as_of)) and (then := find_target(tree.at(commit), spec)):
             return entry(memory, tree.at(commit), then, commit)
-        target = resolve(tree, spec, [project.cwd, project.root], explain=not lenient)
+        bases = [project.cwd, project.root]
+        parent, name = os.path.split(project.root)
+        if not os.path.isdir(os.path.join(project.root, name)):
+            bases.append(parent)  # as typed in a folder of repositories
+        target = resolve(tree, spec, bases, explain=not lenient)
         stamped = entry(memory, tree, target, project.head)
         Inspector(memory).verdict_at(stamped, target)  # while the file is parsed, so that no read has to
         return stamped

@@ -25,6 +25,10 @@ MAX_KEYS = 100_000  # aliases can make a small YAML file hold billions
 MAX_DEPTH = 64
 
 
+class _Bare(str):
+    """A YAML scalar as typed, since its reader may tell 3.10 from 3.1, and NO from off."""
+
+
 def _data_piece(name: str, line: int, value: Any) -> Piece:
     """Data is shown as its values, so a change that arrives through a YAML alias has a diff too."""
     text = "\n".join(f"{key} = {leaf}" for key, leaf in _leaves(name, value))
@@ -44,7 +48,8 @@ def _join(name: str, key: object) -> str:
 def _leaves(name: str, value: Any) -> Iterator[tuple[str, str]]:
     children = _children(value)
     if not children:
-        yield name, json.dumps(value, ensure_ascii=False, default=repr)
+        is_bare = isinstance(value, _Bare)
+        yield name, value if is_bare else json.dumps(value, ensure_ascii=False, default=repr)
     for key, child in children:
         plain = isinstance(key, str) and re.fullmatch(r"[\w-]+", key)
         label = _join(name, key) if plain else f"{name}[{json.dumps(key, ensure_ascii=False, default=str)}]"
@@ -95,12 +100,18 @@ def yaml_outline(text: str) -> Outline:
         def key(self, node: Any) -> Any:
             return node.value if isinstance(node, yaml.ScalarNode) else self.construct_object(node, True)
 
+        def bare(self, node: Any) -> _Bare:
+            text = str(self.construct_scalar(node))
+            return _Bare(text.lower() if text.lower() in ("true", "false") else text)
+
         def tagged(self, tag: str, node: Any) -> Any:
             if isinstance(node, yaml.MappingNode):
                 return {tag: self.construct_mapping(node, True)}
             return {tag: node.value if isinstance(node, yaml.ScalarNode) else self.construct_sequence(node)}
 
     Loader.add_constructor("tag:yaml.org,2002:set", Loader.construct_mapping)  # a set's order is random
+    for kind in ("float", "bool"):
+        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", Loader.bare)
     Loader.add_multi_constructor("", Loader.tagged)
     try:
         documents = [document for document in yaml.load_all(text, Loader) if document is not None]
@@ -108,7 +119,7 @@ def yaml_outline(text: str) -> Outline:
         yaml.YAMLError,
         LookupError,
         AttributeError,
-    ) as error:  # the last two: `!!bool x`, `!!timestamp x`
+    ) as error:  # the last two: `!!int ""`, `!!timestamp x`
         raise ValueError(str(error).partition("\n")[0]) from error
     return _data_outline(documents[0] if len(documents) == 1 else documents, text)
 

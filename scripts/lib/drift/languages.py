@@ -33,6 +33,7 @@ class Language:
         needs_semicolon: str = "",
         macros: bool = False,
         ignored: str = "",
+        directives: str = "",
         optional: str = "",
         holes: str = "",
         unordered: str = "",
@@ -63,6 +64,7 @@ class Language:
 
         # Normalising (normalise.py).
         self.ignored = {"comment", "line_comment", "block_comment", *ignored.split()}
+        self.directives = tuple(directives.split())  # how comments start that the compiler reads
         self.macros = macros  # valid code may not parse
         self.optional = set(optional.split())  # tokens that only separate
         self.holes = set(holes.split())  # code inside a literal
@@ -175,6 +177,7 @@ LANGUAGES = [
         nameless="func_literal",
         wrappers="type_declaration const_declaration var_declaration var_spec_list",
         positional="const_spec",
+        directives="//go:",
         optional=";",
         unordered="import_spec",
         literals={
@@ -219,7 +222,7 @@ LANGUAGES = [
         "annotation_type_element_declaration",
         types="class_declaration interface_declaration enum_declaration record_declaration "
         "annotation_type_declaration",
-        values="variable_declarator enum_constant",
+        values="variable_declarator enum_constant formal_parameter",
         nameless="lambda_expression block",
         wrappers="field_declaration constant_declaration",
         unordered="import_declaration",
@@ -261,8 +264,9 @@ LANGUAGES = [
         "event_declaration",
         types="class_declaration struct_declaration interface_declaration enum_declaration "
         "record_declaration delegate_declaration",
-        values="variable_declarator enum_member_declaration",
-        nameless="lambda_expression block",
+        values="variable_declarator enum_member_declaration parameter",
+        nameless="lambda_expression block anonymous_method_expression indexer_declaration "
+        "operator_declaration conversion_operator_declaration",
         wrappers="variable_declaration field_declaration event_field_declaration",
         positional="enum_member_declaration",
         ignored="preproc_region preproc_endregion",

@@ -172,6 +172,6 @@ def _definitions(tree: WorkingTree, name: str, files: list[str]) -> list[str]:
         for file in files
         for defined in tree.names(file)
         if defined == name
-        or (may_be_member and defined.endswith(f".{name}"))
+        or (may_be_member and targets.ends_in(defined, name))
         or name == f"{os.path.splitext(os.path.basename(file))[0]}.{defined}"
     ]

@@ -39,7 +39,9 @@ def normal_form(root: SgNode, language: Language) -> str:
             position = start + len(text)
             if kind in language.literals and node.is_named():
                 items.append((kind, _literal(node, text, language)))
-            elif kind not in language.ignored and text not in language.optional:
+            elif kind in language.ignored:
+                items += [(kind, " ".join(text.split()))] if text.startswith(language.directives) else []
+            elif text not in language.optional:
                 items.append((kind, "".join(text.split()) if text[:1] == "#" else text.strip()))
         else:
             stack.pop()

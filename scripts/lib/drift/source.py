@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property, partial
 
 from . import documents, symbols
 from .languages import BY_EXTENSION, extension
 from .normalise import normal_form
 from .piece import Piece, digest
+from .targets import ends_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,12 +90,14 @@ class Source:
             return [name for name in names if _slug(name) == _slug(typed)] or [
                 name for name in names if _slug(name.rpartition(".")[2]) == _slug(typed)
             ]
-        dotted = typed.removesuffix("()").replace("[", ".").replace("]", "")
-        for separator in ("::$", "::", "->", "#"):
+        dotted = re.sub(r"\[([^\]]+)\]", r".\1", typed.removesuffix("()"))
+        for separator in ("::$", "::", "->", "#", "\\"):
             dotted = dotted if dotted in names else dotted.replace(separator, ".")
         if self._language and dotted not in names:
             dotted = ".".join(part for part in dotted.split(".") if part not in self._language.noise_words)
-        return [dotted] if dotted in names else [name for name in names if name.endswith("." + dotted)]
+            if package := re.search(r"(?m)^(?:<\?php )?(?:namespace|package) ([\w.\\]+)", self.text):
+                dotted = dotted.removeprefix(package[1].replace("\\", ".") + ".")
+        return [dotted] if dotted in names else [name for name in names if ends_in(name, dotted)]
 
     def fragment_form(self, text: str) -> str:
         """The form of a piece's text read on its own, as this kind of file."""

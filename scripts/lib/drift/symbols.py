@@ -140,7 +140,9 @@ def _parts(node: SgNode) -> list[str]:
         return []
     if kind == "string":
         return [node.text()[1:-1]]
-    if node.is_leaf() or kind in ("operator_name", "destructor_name", "setter", "computed_property_name"):
+    if node.is_leaf():
+        return [node.text().strip("`")]
+    if kind in ("operator_name", "destructor_name", "setter", "computed_property_name"):
         return ["".join(node.text().split())]
     if kind.endswith("declarator"):
         inner = node.field("declarator") or next(iter(_named_children(node)[-1:]), None)
@@ -179,10 +181,10 @@ def _extent(node: SgNode, language: Language) -> tuple[list[SgNode], bool]:
         skipped = {other.kind() for other in peers} | (set() if whole else {",", *language.ignored})
         before, after = ([other for other in side if other.kind() not in skipped] for side in (before, after))
         parts, node = before + parts + after, parent
-    if language.leading:
+    if language.leading or language.directives:
         earlier = node.prev()
         while earlier is not None and earlier.kind() in language.leading | language.ignored:
-            if earlier.kind() in language.leading:
+            if earlier.kind() in language.leading or earlier.text().startswith(language.directives):
                 parts.insert(0, earlier)
             earlier = earlier.prev()
     later = node.next() if language.trailing else None

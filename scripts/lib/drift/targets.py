@@ -33,3 +33,8 @@ def members(pattern: str, paths: list[str]) -> list[str]:
     expression = "".join([_WILDCARDS.get(part) or re.escape(part) for part in parts])
     covers = re.compile(expression + ".*" * pattern.endswith("/")).fullmatch
     return [path for path in paths if covers(path)]
+
+
+def ends_in(qualified: str, typed: str) -> bool:
+    """Whether `typed` is short for a qualified name. A type's name means the type, not its constructor."""
+    return qualified.endswith(f".{typed}") and not f".{qualified}".endswith(f".{typed}.{typed}")
