@@ -15,7 +15,7 @@ from .lib.cli.command import Command
 from .lib.cli.inputs import date, read_json, split_commas, text_or_stdin
 from .lib.cli.result import ATTENTION, Result, written
 from .lib.errors import MooringsError
-from .lib.notes.capture import Outcome, capture
+from .lib.notes.capture import Outcome, capture, still_shared
 from .lib.notes.places import SCOPE_NAMES
 
 TYPE_CHECKING = False
@@ -80,12 +80,22 @@ def run(args: Namespace, memory: Memory) -> Result:
         result = Result(
             {**outcome.to_json(), "change": None}, describe(outcome), ATTENTION * (outcome.status == "held")
         )
+        if notice := _notice(args, memory, outcome):
+            result.data["note"] = notice
+            result.text += f"\n  {notice}"
     else:
         result = run_summary(args, memory, meta, options)
     if args.dry_run:
         result.data["dry_run"] = True
         result.text += "\ndry run: nothing was written"
     return result
+
+
+def _notice(args: Namespace, memory: Memory, outcome: Outcome) -> str:
+    record = outcome.record
+    if outcome.status != "held" and args.type and (asked := args.type.strip().lower()) != record.type:
+        return f"It keeps its type; `moorings edit {record.id} --type {asked}` changes that."
+    return still_shared(memory, record) if args.supersedes else ""
 
 
 def run_summary(

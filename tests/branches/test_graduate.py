@@ -123,3 +123,28 @@ def test_the_preview_of_the_archive_leaves_out_what_is_promoted(make_repo):
     state = repo.note("Half done", "progress")
     shown = repo.memory().attempt(lambda memory: plans.previews(memory, propose(memory)))
     assert [{file["id"] for file in one["files"]} - {None} for one in shown] == [{kept.id}, {state.id}]
+
+
+def test_a_note_that_a_graduated_one_replaced_stays_archived(make_repo):
+    repo = make_repo("other")
+    old = repo.note("Uploads retry 4 times")
+    repo.cut("feat/upload")
+    new = repo.note("Uploads retry 9 times", supersedes=[old.id])
+    repo.commit({"upload.py": "retries = 9\n"})
+    merge(repo)
+    repo.json("graduate", "--apply")
+    repo.json("archive", new.id)
+    assert repo.sees() == []
+
+
+def test_changed_areas_of_a_branch_rebased_off_its_base_leave_out_the_work_on_main(repo):
+    repo.cut("feat/stacked")
+    repo.commit({"stacked.py": ""})
+    repo.note("Stacked work")
+    repo.switch("main")
+    repo.squash("feat/upload")
+    repo.commit({"docs/guide.md": ""})
+    repo.git("rebase", "--onto", "main", "feat/upload", "feat/stacked")
+    assert "Changed areas: stacked.py." in repo.json("context")["text"]
+    repo.git("branch", "-D", "feat/upload")
+    assert "Changed areas: stacked.py." in repo.json("context")["text"]

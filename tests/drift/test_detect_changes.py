@@ -116,3 +116,19 @@ def test_secrets_reach_neither_a_baseline_nor_a_diff(repo, store):
     kept = json.dumps(report).encode() + b"".join(f.read_bytes() for f in store.rglob("*") if f.is_file())
     assert b"a" * 8 not in kept
     assert b"b" * 8 not in kept
+
+
+def test_what_rested_on_a_note_rests_on_its_successor(repo):
+    repo.commit({"limit.py": "LIMIT = 1\n"})
+    old = repo.capture("The limit is low", "--anchor", "limit.py")["id"]
+    resting = repo.capture("Batches stay small", "--depends-on", old)["id"]
+    new = repo.capture("One is the most", "--supersedes", old)["id"]
+    repo.write("limit.py", "LIMIT = 2\n")
+    dependents = repo.json("detect-changes", status=1)["dependents"]
+    assert [(item["id"], item["depends_on"]) for item in dependents] == [(resting, new)]
+
+
+def test_a_path_may_start_with_the_name_of_the_repository(repo):
+    repo.commit({"limit.py": "LIMIT = 1\n"})
+    answer = repo.capture("The limit is low", "--anchor", f"{repo.path.name}/limit.py::LIMIT")
+    assert answer["anchors"] == ["limit.py::LIMIT"]

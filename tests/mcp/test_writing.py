@@ -181,3 +181,9 @@ def test_a_failure_of_the_store_is_reported_and_passes_with_its_cause(agent, sto
     assert agent.refused("load")["code"] == "bad_config"
     (store / "config.yaml").write_text(settings)
     assert agent.loaded() == ["Invoices are rounded per line"]
+
+
+def test_append_with_an_id_adds_to_the_text(agent, repo):
+    first = agent.write("Deploy: build, migrate, restart")
+    agent.write("Then clear the CDN", id=first["id"], mode="append")
+    assert repo.bodies() == ["Deploy: build, migrate, restart\n\nThen clear the CDN"]

@@ -146,3 +146,19 @@ def test_text_survives_any_locale(repo, setting):
     for note in (by_argument, by_pipe):
         assert repo.json("show", note["id"], env=env)["body"] == text
         assert text in repo.run("show", note["id"], env=env).stdout
+
+
+def test_a_successor_keeps_the_pin_and_labels_that_it_is_not_given(repo):
+    labels = ("--pin", "--importance", "5", "--tag", "release", "--topic", "ops")
+    old = repo.capture("Never deploy on Friday", *labels)
+    new = repo.capture("Never deploy on Thursday or Friday", "--supersedes", old["id"], "--importance", "4")
+    [item] = repo.json("list", "--pinned", "--tag", "release", "--topic", "ops")["items"]
+    assert (item["id"], item["importance"]) == (new["id"], 4)
+    repo.capture("Deploy on weekdays", "--supersedes", new["id"], "--scope", "user")
+    assert repo.bodies("--tag", "release") == []
+
+
+def test_a_repeat_under_another_type_says_that_the_type_stays(repo):
+    repo.capture("Staging is reset nightly", type="fact")
+    again = repo.capture("Staging is reset nightly", type="constraint")
+    assert (again["status"], again["type"]) == ("unchanged", "fact") and "--type constraint" in again["note"]

@@ -178,3 +178,16 @@ def test_the_documented_ci_job_on_a_clone_with_no_store(team, tmp_path):
     path.write_text(path.read_text() + "Use ghp_" + "a1B2" * 9 + "\n")
     status, output = job("secret")
     assert status == 1 and "holds a secret" in output
+
+
+def test_a_private_successor_hides_a_shared_note_neither_from_the_team_nor_from_the_check(team):
+    shared = team.capture("Uploads retry 4 times", "--scope", "team", "--anchor", "upload.py", "--pin")["id"]
+    base = team.commit()
+    team.commit({"upload.py": CODE.replace("4", "9")})
+    private = team.capture("Uploads retry 9 times", "--supersedes", shared)
+    assert shared in private["note"] and team.bodies("--pinned") == []
+    assert [item["id"] for item in team.json("detect-changes", "--since", base, status=1)["stale"]] == [
+        shared
+    ]
+    team.json("edit", private["id"], "--scope", "team")
+    assert team.json("detect-changes", "--since", base)["stale"] == []

@@ -29,11 +29,13 @@ def branch_line(memory: Memory) -> str:
     project, base = memory.project, base_branch(memory)
     if project is None or base is None:
         return ""
-    head, tips = (
-        project.head,
-        [project.refs.get(f"refs/{kind}/{base}") for kind in ("heads", "remotes/origin")],
-    )
-    bases = [tip for tip in tips if tip]
+    # The default branch too: a stacked branch is rebased onto it once its base has landed.
+    refs = [
+        f"refs/{kind}/{name}"
+        for name in (base, project.default_branch)
+        for kind in ("heads", "remotes/origin")
+    ]
+    head, bases = project.head, list(dict.fromkeys(filter(None, map(project.refs.get, refs))))
     areas = None
     if head and bases:
         key = f"areas:{project.common_dir}:{project.branch}"

@@ -29,7 +29,8 @@ def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
     touched = [*changed, *[change["from"] for change in changed.values() if "from" in change]]
     report: dict[str, Entries] = {"stale": [], "stale_before": [], "moved": [], "unconfirmed": []}
     moored: dict[str, dict[str, Record]] = {}  # path, folder or glob -> its notes by id
-    for record in memory.select(Filter(collections=["notes"], anchored=True)):
+    notes = {record.id: record for record in _anchored(memory, for_review=since is not None)}
+    for record in notes.values():
         verdicts = inspector.judge(record)
         for anchor, verdict in verdicts:
             for target in {anchor["target"], verdict.target}:
@@ -54,10 +55,21 @@ def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
         "since": since,
         "changes": changes,
         **report,
-        "dependents": _dependents(memory, {entry["id"] for entry in report["stale"]}),
+        "dependents": _dependents(memory, {entry["id"]: notes[entry["id"]] for entry in report["stale"]}),
         "nearby": _nearby(changes, moored),
         "suggested_actions": _actions(report),
     }
+
+
+def _anchored(memory: Memory, *, for_review: bool) -> list[Record]:
+    """A review sees what CI will, so also the shared notes that only a private one supersedes."""
+    notes = memory.select(Filter(collections=["notes"], anchored=True))
+    if for_review and memory.team:
+        shared = memory.select(Filter(collections=["notes"], scopes=[memory.team], everything=True))
+        live = [note for note in shared if not note.put_away]
+        replaced = {name for note in live for name in note.meta.get("supersedes", ())}
+        notes += [note for note in live if note.superseded and note.anchors and note.id not in replaced]
+    return notes
 
 
 def named(record: Record) -> dict[str, str]:
@@ -96,7 +108,7 @@ def _changes(changed: Work, moored: dict[str, dict[str, Record]]) -> Entries:
     ]
 
 
-def _dependents(memory: Memory, stale: set[str]) -> Entries:
+def _dependents(memory: Memory, stale: dict[str, Record]) -> Entries:
     """The notes that rest on a stale one, directly or through others."""
     if not stale:
         return []
@@ -106,12 +118,16 @@ def _dependents(memory: Memory, stale: set[str]) -> Entries:
         for name in record.meta["depends_on"]:
             resting.setdefault(name if name in stale else _linked_id(memory, record, name), []).append(record)
     found: Entries = []
-    reached = sorted(stale)
+    reached, seen = [stale[name] for name in sorted(stale)], set(stale)
     for base in reached:
-        for record in resting.get(base, ()):
-            if record.id not in reached:
-                reached.append(record.id)
-                found.append({**named(record), "depends_on": base})
+        # What rested on a note rests on its successor.
+        for record in [
+            r for name in (base.id, *base.meta.get("supersedes", ())) for r in resting.get(name, ())
+        ]:
+            if record.id not in seen:
+                seen.add(record.id)
+                reached.append(record)
+                found.append({**named(record), "depends_on": base.id})
     return found
 
 

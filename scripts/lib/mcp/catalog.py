@@ -91,7 +91,8 @@ _DEFAULT = [
             "mode": {
                 **_TEXT,
                 "enum": ["append", "upsert"],
-                "description": "upsert replaces the record with this title, if any",
+                "description": "upsert replaces the record with this title, if any. "
+                "With id, append adds to the text",
             },
             "entryType": {**_TEXT, "enum": [*ENTRY_TYPES]},
             **_NOTE,

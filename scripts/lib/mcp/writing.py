@@ -11,7 +11,7 @@ from ..index.query import Filter
 from ..memory import Memory
 from ..notes import places, write
 from ..notes.anchoring import stamp_all
-from ..notes.capture import Outcome, capture, scope_of
+from ..notes.capture import Outcome, capture, scope_of, still_shared
 from ..notes.change import edit
 from ..store.record import Record
 from ..text.titles import derive_title, one_line
@@ -80,10 +80,8 @@ def _upsert(tx: Transaction, arguments: Json) -> Outcome:
     scope = scope_of(memory, body, old.type, arguments.get("scope"), anchored=anchored)
     if old.scope == scope:
         return _patch(tx, old, arguments)
-    # Rewriting a wider note would change what other branches or projects see. As in place, the rest is kept.
-    kept = {"tags": old.tags, "importance": old.meta.get("importance"), "category": old.topic or None}
-    successor = {**kept, **arguments, "supersedes": [*arguments.get("supersedes", ()), old.id]}
-    return _append(tx, successor)
+    # Rewriting a wider note would change what other branches or projects see.
+    return _append(tx, {**arguments, "supersedes": [*arguments.get("supersedes", ()), old.id]})
 
 
 def _namesakes(memory: Memory, title: str, arguments: Json) -> list[Record]:
@@ -119,11 +117,13 @@ def _patch(tx: Transaction, old: Record, arguments: Json) -> Outcome:
             changes["type"] = stored_type(kind)
     # An empty list is what models send for "not given", and must not clear a stale note's anchors.
     anchors, present = arguments.get("anchors", ()), [anchor["target"] for anchor in old.anchors]
+    adds = arguments.get("mode") == "append"
     record = edit(
         tx,
         record,
         changes,
-        body=arguments.get("content"),
+        body=None if adds else arguments.get("content"),
+        append=arguments.get("content") if adds else None,
         add_anchors=[anchor for anchor in anchors if anchor not in present],
         drop_anchors=[anchor for anchor in present if anchors and anchor not in anchors],
         confirm=arguments.get("confirm", False),
@@ -183,4 +183,6 @@ def _report(memory: Memory, outcome: Outcome) -> Json:
         data["note"] = "Still stale. If it now matches the code, repeat with its id and confirm: true."
     elif any(match.recommendation == "supersede" for match in outcome.similar):
         data["note"] = "If this replaces a similar note, call again with this id and supersedes: [its id]."
+    elif notice := still_shared(memory, record):
+        data["note"] = notice
     return data

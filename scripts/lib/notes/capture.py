@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..store.record import Record
 
 WIDTH = {"branch": 0, "repo": 1, "team": 2, "user": 3}
+HANDED_DOWN = ("pinned", "importance", "tags", "aliases")
 
 
 class Outcome:
@@ -109,6 +110,9 @@ def capture(
         return _to_inbox(tx, body, meta, scope, may_hold=not force)
     target = scope_of(memory, body, note_type, scope, anchored=bool(anchors))
     is_snapshot = note_type in SNAPSHOT_TYPES
+    for old in [note for note in replaced if _may_hand_down(note, target)]:
+        meta |= {key: old.meta[key] for key in HANDED_DOWN if key in old.meta and meta.get(key, []) == []}
+        topic = topic or (old.topic if old.topic != old.type else None)
     automatic = auto_anchor and meta.get("auto_anchor", True) and not is_snapshot
     if automatic and replaced and not anchors and target.kind != "user":
         anchors = anchoring.surviving(memory, replaced)
@@ -143,6 +147,19 @@ def capture(
     for old in replaced:
         write.supersede(tx, old, draft)
     return Outcome("created", write.add(tx, draft), matches, found)
+
+
+def _may_hand_down(old: Record, to: Scope) -> bool:
+    """Nothing passes unasked to the user's own remote or to the team, or from the team's untrusted notes."""
+    is_private = old.scope.kind != "team" and to.kind in ("branch", "repo")
+    return old.collection == "notes" and old.type not in SNAPSHOT_TYPES and (old.scope == to or is_private)
+
+
+def still_shared(memory: Memory, successor: Record) -> str:
+    """What to tell someone whose private note supersedes one of the team's; else nothing."""
+    shared = write.only_hidden(memory, successor, memory.team) if memory.team else []
+    advice = f"To replace it for them too, move {successor.id} to the team scope."
+    return f"The team still gets the shared note {shared[0].id}. {advice}" if shared else ""
 
 
 def _required(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..errors import MooringsError
+from ..index.query import Filter, marks
 from ..store import limits
 from ..store.fields import REQUIRED, normalise
 from ..store.files import digest, encode
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..changes.transaction import Transaction
+    from ..memory import Memory
     from ..store.layout import Scope
     from ..store.record import Record
 
@@ -133,9 +135,9 @@ def relocate(tx: Transaction, record: Record, scope: Scope | None = None, topic:
     if topic is not None and record.collection == "notes" and not is_archive_path(relpath):
         relpath = f"notes/{places.topic_folder(tx.mask(topic))}/{relpath.rpartition('/')[2]}"
     target = (scope or record.scope, relpath)
-    return (
-        record if target == (record.scope, record.relpath) else update(tx, record, {}, touch=False, to=target)
-    )
+    if target == (record.scope, record.relpath):
+        return record
+    return _archive_replaced(tx, update(tx, record, {}, touch=False, to=target))
 
 
 def archive(tx: Transaction, record: Record, extra: dict[str, Any] | None = None) -> Record:
@@ -164,9 +166,25 @@ def supersede(tx: Transaction, old: Record, successor: Record) -> Record:
     if old.scope == successor.scope or old.collection != "notes" or successor.scope.kind == "team":
         archive(tx, old, {"superseded_by": successor.id})
     if successor.hash:
-        return update(tx, successor, {"supersedes": replaced}, touch=False)
-    successor.meta["supersedes"] = replaced
+        successor = update(tx, successor, {"supersedes": replaced}, touch=False)
+    else:
+        successor.meta["supersedes"] = replaced
+    return _archive_replaced(tx, successor)
+
+
+def _archive_replaced(tx: Transaction, successor: Record) -> Record:
+    """Notes that it only hid from another scope are archived once it, or its heir, stands beside them."""
+    for old in [] if successor.put_away else only_hidden(tx.memory, successor, successor.scope):
+        if (old.scope, old.relpath) not in tx.records:
+            archive(tx, old, {"superseded_by": successor.id})
     return successor
+
+
+def only_hidden(memory: Memory, successor: Record, scope: Scope) -> list[Record]:
+    """The notes of a scope that `successor` supersedes, and that are not archived."""
+    ids = [name for name in successor.meta.get("supersedes", ()) if name != successor.id]
+    named = f"r.id IN ({marks(ids)}) AND NOT r.archived"
+    return memory.select(Filter(scopes=[scope], everything=True, sql=named, parameters=ids)) if ids else []
 
 
 def _checked(tx: Transaction, meta: dict[str, Any]) -> dict[str, Any]:
