@@ -29,7 +29,7 @@ def answers(repo, store, script):
 def test_a_read_only_store_is_read_with_its_hand_edits_and_refuses_writes(repo, store, has_index):
     path = Path(repo.capture("Retry 4 times")["path"])
     repo.json("list")
-    path.write_text(path.read_text().replace("4", "9"))
+    path.write_text(path.read_text().replace("Retry 4", "Retry 9"))
     if not has_index:
         shutil.rmtree(store / ".cache")
     script = (
