@@ -183,7 +183,12 @@ def test_a_failure_of_the_store_is_reported_and_passes_with_its_cause(agent, sto
     assert agent.loaded() == ["Invoices are rounded per line"]
 
 
-def test_append_with_an_id_adds_to_the_text(agent, repo):
-    first = agent.write("Deploy: build, migrate, restart")
-    agent.write("Then clear the CDN", id=first["id"], mode="append")
+def test_append_with_an_id_never_drops_the_text(agent, repo):
+    first = agent.write(text := "Deploy: build, migrate, restart")
+    assert (
+        "upsert"
+        in agent.refused("update", content="Then clear the CDN", id=first["id"], mode="append")["hint"]
+    )
+    agent.write(f"{text}\n\nThen clear the CDN", id=first["id"], mode="append")
+    agent.write("", id=first["id"], importance=4)
     assert repo.bodies() == ["Deploy: build, migrate, restart\n\nThen clear the CDN"]

@@ -91,8 +91,7 @@ _DEFAULT = [
             "mode": {
                 **_TEXT,
                 "enum": ["append", "upsert"],
-                "description": "upsert replaces the record with this title, if any. "
-                "With id, append adds to the text",
+                "description": "append makes a new record; upsert replaces the one with this title, if any",
             },
             "entryType": {**_TEXT, "enum": [*ENTRY_TYPES]},
             **_NOTE,

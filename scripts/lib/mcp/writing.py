@@ -117,13 +117,11 @@ def _patch(tx: Transaction, old: Record, arguments: Json) -> Outcome:
             changes["type"] = stored_type(kind)
     # An empty list is what models send for "not given", and must not clear a stale note's anchors.
     anchors, present = arguments.get("anchors", ()), [anchor["target"] for anchor in old.anchors]
-    adds = arguments.get("mode") == "append"
     record = edit(
         tx,
         record,
         changes,
-        body=None if adds else arguments.get("content"),
-        append=arguments.get("content") if adds else None,
+        body=_new_text(old, arguments),
         add_anchors=[anchor for anchor in anchors if anchor not in present],
         drop_anchors=[anchor for anchor in present if anchors and anchor not in anchors],
         confirm=arguments.get("confirm", False),
@@ -138,6 +136,18 @@ def _patch(tx: Transaction, old: Record, arguments: Json) -> Outcome:
         revised_in = [*sessions, tx.memory.session][-SESSIONS_KEPT:]
         record = write.update(tx, record, {"revised_in": revised_in}, touch=False)
     return Outcome("updated", record)
+
+
+def _new_text(old: Record, arguments: Json) -> str | None:
+    """Models send `append` both as a default and to mean "add to it", so neither is assumed."""
+    content: str | None = arguments.get("content") or None
+    if content and arguments.get("mode") == "append" and old.body not in content:
+        raise MooringsError(
+            "invalid",
+            f"With an id, content replaces the text of {old.id}, but mode says append.",
+            "To replace it, repeat with mode: upsert. To add to it, send its present text with the new part.",
+        )
+    return content
 
 
 def _trace_topic(tx: Transaction, arguments: Json) -> Json:
