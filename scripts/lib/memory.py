@@ -229,14 +229,18 @@ class Memory:
         return query.condition(chosen, scopes, borrowed, sorted(superseded), withheld)
 
     def superseded(self) -> set[int]:
-        """The rowids of notes whose successor is visible here. Shared notes cannot hide private ones."""
+        """The rowids of notes whose successor is visible here.
+
+        A shared note hides a private one only if that one's own header says it is superseded.
+        """
         refresh(self.index, self.visible, ("notes",), archives=False)
         keys = [scope.key for scope in self.visible]
         rows = self.index.db.execute(
             f"""SELECT old.rowid FROM links CROSS JOIN records AS new ON new.rowid = links.record
             CROSS JOIN records AS old ON old.id = links.target
             WHERE links.kind = 'supersedes' AND NOT new.archived AND old.id != new.id
-            AND new.scope IN ({query.marks(keys)}) AND (new.scope != ? OR old.scope = new.scope)
+            AND new.scope IN ({query.marks(keys)}) AND (new.scope != ? OR old.scope = new.scope
+                OR EXISTS (SELECT 1 FROM links AS own WHERE own.record = old.rowid AND own.kind = 'yields'))
             AND new.id NOT IN ({query.marks(self.lineage.withheld)})""",
             (*keys, self.team.key if self.team else "", *self.lineage.withheld),
         )

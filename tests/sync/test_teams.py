@@ -191,3 +191,20 @@ def test_a_private_successor_hides_a_shared_note_neither_from_the_team_nor_from_
     ]
     team.json("edit", private["id"], "--scope", "team")
     assert team.json("detect-changes", "--since", base)["stale"] == []
+
+
+@pytest.mark.parametrize("moved_later", [False, True])
+def test_a_shared_successor_hides_a_private_note_only_where_it_is_checked_out(team, moved_later):
+    old = team.capture("Uploads retry 4 times")["id"]
+    team.git("switch", "--create", "more")
+    scope = "branch" if moved_later else "team"
+    new = team.capture("Uploads retry 9 times", "--supersedes", old, "--scope", scope)["id"]
+    team.json("edit", new, "--scope", "team")
+    team.commit()
+    assert team.bodies() == ["Uploads retry 9 times"]
+    team.git("switch", "main")
+    assert team.bodies() == ["Uploads retry 4 times"]
+    team.git("merge", "more")
+    assert team.bodies() == ["Uploads retry 9 times"]
+    team.json("restore", old)
+    assert team.bodies() == ["Uploads retry 4 times", "Uploads retry 9 times"]

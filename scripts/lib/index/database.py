@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 # Raise this when parsing or masking changes what the same file yields.
-VERSION = 2
+VERSION = 3
 SCHEMA = """
 CREATE TABLE records (
     rowid INTEGER PRIMARY KEY, scope TEXT, folder TEXT, file TEXT, stamp INTEGER, hash TEXT,

@@ -112,5 +112,6 @@ def _links(record: Record) -> list[tuple[str, str, str]]:
         *[("anchor", a["target"], a["target"].partition("::")[0]) for a in record.anchors],
         *[("alias", alias, link_name(alias)) for alias in meta.get("aliases", ())],
         *[(kind, target, link_name(target)) for kind in LINK_KEYS for target in meta.get(kind, ())],
+        *([("yields", "", "")] if "superseded_by" in meta else []),
         *[("link", target, link_name(target)) for target in body_links(record.body)],
     ]

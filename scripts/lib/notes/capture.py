@@ -157,7 +157,7 @@ def _may_hand_down(old: Record, to: Scope) -> bool:
 
 def still_shared(memory: Memory, successor: Record) -> str:
     """What to tell someone whose private note supersedes one of the team's; else nothing."""
-    shared = write.only_hidden(memory, successor, memory.team) if memory.team else []
+    shared = write.only_hidden(memory, successor, [memory.team]) if memory.team else []
     advice = f"To replace it for them too, move {successor.id} to the team scope."
     return f"The team still gets the shared note {shared[0].id}. {advice}" if shared else ""
 

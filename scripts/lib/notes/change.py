@@ -6,7 +6,6 @@ from ..errors import MooringsError
 from ..index.query import Filter
 from ..store.fields import SNAPSHOT_TYPES
 from ..store.frontmatter import Document, trim_body
-from ..store.layout import is_archive_path
 from . import places, write
 from .anchoring import stamp_all
 from .capture import check_type, snapshot
@@ -114,7 +113,7 @@ def restore(tx: Transaction, record: Record) -> Record:
         current = snapshot(memory, record.type)
         if current and (current.scope == record.scope or record.scope.finished):
             write.archive(tx, current)
-    restored = write.restore(tx, record) if is_archive_path(record.relpath) else record
+    restored = write.restore(tx, record)
     if restored.collection == "insights":
         restored = write.update(tx, restored, {"status": "open"})
     if restored.scope.finished:

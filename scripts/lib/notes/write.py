@@ -137,7 +137,10 @@ def relocate(tx: Transaction, record: Record, scope: Scope | None = None, topic:
     target = (scope or record.scope, relpath)
     if target == (record.scope, record.relpath):
         return record
-    return _archive_replaced(tx, update(tx, record, {}, touch=False, to=target))
+    moved = update(tx, record, {}, touch=False, to=target)
+    if moved.scope.kind == "team" and record.scope.kind != "team":
+        _yield_to_team(tx, only_hidden(tx.memory, record, _private_scopes(tx)), moved)
+    return _archive_replaced(tx, moved)
 
 
 def archive(tx: Transaction, record: Record, extra: dict[str, Any] | None = None) -> Record:
@@ -150,7 +153,11 @@ def archive(tx: Transaction, record: Record, extra: dict[str, Any] | None = None
 
 def restore(tx: Transaction, record: Record) -> Record:
     if not is_archive_path(record.relpath):
-        return record
+        return (
+            update(tx, record, {"superseded_by": None}, touch=False)
+            if "superseded_by" in record.meta
+            else record
+        )
     changes = dict.fromkeys(("archived", "archived_from", "superseded_by", "processed"))
     return update(tx, record, changes, touch=False, to=(record.scope, places.restored_relpath(record)))
 
@@ -162,9 +169,10 @@ def supersede(tx: Transaction, old: Record, successor: Record) -> Record:
     """
     replaced = [*successor.meta.get("supersedes", ()), old.id, *old.meta.get("supersedes", ())]
     replaced = [target for target in dict.fromkeys(replaced) if target != successor.id]
-    # A shared note has no say over private ones, and a private one must not rewrite the team's files.
-    if old.scope == successor.scope or old.collection != "notes" or successor.scope.kind == "team":
+    if old.scope == successor.scope or old.collection != "notes":
         archive(tx, old, {"superseded_by": successor.id})
+    elif successor.scope.kind == "team":
+        _yield_to_team(tx, [old, *only_hidden(tx.memory, old, _private_scopes(tx))], successor)
     if successor.hash:
         successor = update(tx, successor, {"supersedes": replaced}, touch=False)
     else:
@@ -172,19 +180,30 @@ def supersede(tx: Transaction, old: Record, successor: Record) -> Record:
     return _archive_replaced(tx, successor)
 
 
+def _yield_to_team(tx: Transaction, notes: list[Record], successor: Record) -> None:
+    """A shared note has no say over private ones, so each gives its own consent."""
+    for note in notes:
+        if current := tx.records.get((note.scope, note.relpath), note):
+            update(tx, current, {"superseded_by": successor.id}, touch=False)
+
+
+def _private_scopes(tx: Transaction) -> list[Scope]:
+    return [scope for scope in tx.memory.visible if scope.kind != "team"]
+
+
 def _archive_replaced(tx: Transaction, successor: Record) -> Record:
     """Notes that it only hid from another scope are archived once it, or its heir, stands beside them."""
-    for old in [] if successor.put_away else only_hidden(tx.memory, successor, successor.scope):
+    for old in [] if successor.put_away else only_hidden(tx.memory, successor, [successor.scope]):
         if (old.scope, old.relpath) not in tx.records:
             archive(tx, old, {"superseded_by": successor.id})
     return successor
 
 
-def only_hidden(memory: Memory, successor: Record, scope: Scope) -> list[Record]:
-    """The notes of a scope that `successor` supersedes, and that are not archived."""
+def only_hidden(memory: Memory, successor: Record, scopes: list[Scope]) -> list[Record]:
+    """The notes in `scopes` that `successor` supersedes, and that are not archived."""
     ids = [name for name in successor.meta.get("supersedes", ()) if name != successor.id]
     named = f"r.id IN ({marks(ids)}) AND NOT r.archived"
-    return memory.select(Filter(scopes=[scope], everything=True, sql=named, parameters=ids)) if ids else []
+    return memory.select(Filter(scopes=scopes, everything=True, sql=named, parameters=ids)) if ids else []
 
 
 def _checked(tx: Transaction, meta: dict[str, Any]) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def _left_out(memory: Memory, context: Context) -> list[Record]:
 
 def _reason(memory: Memory, record: Record) -> tuple[str, bool]:
     """Why a record is not in the context, and whether pinning it would help."""
-    if record.superseded or "superseded_by" in record.meta:
+    if record.superseded or (record.archived and "superseded_by" in record.meta):
         return "A newer note supersedes it.", False
     if record.archived:
         return "It is archived.", False
