@@ -26,11 +26,13 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, memory: Memory) -> Result:
     record = memory.get(args.id)
     if args.purge:
-        from .lib.notes.purge import purge
+        from .lib.notes.purge import purge, quoting
 
         remains = purge(memory, record)
-        result = written("purged", record, git_history=remains)
-        result.text += f"\n{remains}"
+        copies = quoting(memory, record)
+        result = written("purged", record, git_history=remains, quoted_in=copies)
+        result.text += f"\n{remains}" + "".join(f"\nstill quoted in {path}" for path in copies[:20])
+        result.text += f"\nand in {len(copies) - 20} more" if copies[20:] else ""
         return result
     with memory.transaction("archive", record.relpath.rpartition("/")[2][:-3]) as tx:
         archived = write.archive(tx, memory.get(args.id))

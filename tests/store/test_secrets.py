@@ -37,6 +37,10 @@ def everything_in(store):
                 *('const API_KEY: &\'static str = "{}";', 'var dbPassword string = "{}"'),
                 *('#define DB_PASSWORD  "{}"', "define('DB_PASSWORD', '{}');", 'char token[64] = "{}";'),
                 *('user.setPassword("{}")', "CREATE ROLE app PASSWORD '{}'", 'storePassword "{}"'),
+                *('os.environ["DB_PASSWORD"] = "{}"', 'password                = "{}"', 'db_pass = "{}"'),
+                *("数据库密码改为 {}", "密码改成了 {}", "密码是「{}」", "The password is now {}"),
+                *("ENV DB_PASSWORD {}", "mysqldump --user=root -p{}", "CREATE USER a IDENTIFIED BY '{}'"),
+                "root:{}@tcp(db:3306)/shop",
                 *("- name: DB_PASSWORD\n  value: {}", '{{"name": "API_TOKEN", "value": "{}"}}'),
                 *('env.0.name = "DB_PASSWORD"\nenv.0.value = "{}"', '<add key="ApiKey" value="{}"/>'),
             )
@@ -83,6 +87,9 @@ def test_secrets_are_masked_once(text, secret):
         'select("password", "email"); require("DB_PASSWORD", "DB_USER"); the password "reset" link',
         'token_type: str = "Bearer"; password: str = ""; token: str = "identifier"; secret: str = load("a1")',
         "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: db\n- name: API_TOKEN\n  value: $(TOKEN_2)",
+        'Needs ["DB_PASSWORD", "DATABASE", "PORT"], and ("USERNAME", "PASSWORD", "EMAIL")',
+        "The secret 'tls-cert-2024'; get_password('payments-db-2'); Unexpected token 'h264video'",
+        'first_pass = "enabled"; row["password"] = hashed; 密码改为 bcrypt 存储; ENV TOKEN_TTL 3600',
         "CACHE_KEY=orders-by-customer-v2-2027; first_pass=enabled",
         "重置密码 reset_v2 接口，密钥 keys2.yml，token 是 OAuth2.0 的",
     ],
@@ -126,3 +133,24 @@ def test_a_purge_leaves_no_copy_outside_git_and_says_what_git_holds(repo, store)
     assert [path for path in files if b"zanzibar" in (str(path).encode() + path.read_bytes()).lower()] == []
     assert repo.json("undo", status=2)["error"]["code"] == "not_undoable"
     assert [item["id"] for item in repo.json("list", "--all")["items"]] == [kept["id"]]
+
+
+@pytest.mark.parametrize("command", [("delete", "work", "--backup"), ("rename", "work", "other")])
+def test_a_purge_finds_the_snapshots_of_a_branch_that_moved(repo, store, command):
+    repo.git("switch", "--create", "work")
+    repo.commit()
+    repo.capture("Orders ship daily")
+    note = repo.capture("Zanzibar is the code name")
+    repo.json("branch", *command)
+    assert repo.json("archive", note["id"], "--purge")["quoted_in"] == []
+    files = [path for path in store.rglob("*") if path.is_file() and ".git" not in path.parts]
+    assert [path for path in files if b"zanzibar" in (str(path).encode() + path.read_bytes()).lower()] == []
+
+
+def test_a_purge_names_the_files_that_still_quote_the_note(repo):
+    repo.json("save", "We decided that Zanzibar closes in March, because of tax")
+    repo.json("groom", "--apply")
+    [note] = repo.json("list")["items"]
+    [copy] = repo.json("archive", note["id"], "--purge")["quoted_in"]
+    assert "/inbox/.processed/" in copy
+    assert repo.json("archive", copy, "--purge")["quoted_in"] == []

@@ -13,14 +13,18 @@ from ..errors import MooringsError
 from ..project.git import GitUnavailable
 from ..search import vector_cache
 from ..store import files
-from ..store.layout import vault_of
-from ..store.listing import link_target
+from ..store.layout import LISTING, vault_of
+from ..store.limits import RECORD_BYTES
+from ..store.listing import link_target, updated_listing
 from ..store.lock import Lock
 from . import write
 
 if TYPE_CHECKING:
     from ..memory import Memory
     from ..store.record import Record
+
+OPENING = 60
+SHORTEST_QUOTE = 8
 
 
 def purge(memory: Memory, record: Record) -> str:
@@ -52,6 +56,24 @@ def forget(memory: Memory, record: Record) -> str:
     return _left_in_git(home, record, paths)
 
 
+def quoting(memory: Memory, record: Record) -> list[str]:
+    """The files that still have a purged record's title or opening, such as the inbox entry it came from."""
+    openings = [
+        text.strip().partition("\n")[0][:OPENING].rstrip(".。…") for text in (record.title, record.body)
+    ]
+    telling = [text for text in openings if len(files.encode(text)) >= SHORTEST_QUOTE]
+    roots = [os.path.join(memory.home, vault) for vault in memory.vaults]
+    found = []
+    for root in [*roots, *([memory.team.folder] if memory.team else [])]:
+        for folder, subfolders, names in os.walk(root):
+            subfolders[:] = [name for name in subfolders if name != ".git"]
+            for path in [os.path.join(folder, name) for name in names if name.endswith(".md")]:
+                with suppress(OSError):
+                    text = os.path.isfile(path) and files.read_exact(path, RECORD_BYTES)
+                    found += [path] if text and any(quote in text for quote in telling) else []
+    return sorted(found)
+
+
 def _scrub_journal(home: str, record_id: str, *, keep_paths: bool) -> set[str]:
     """Take the record out of undo snapshots and of commits still owed. Returns the paths that it has had."""
     paths = set()
@@ -59,10 +81,14 @@ def _scrub_journal(home: str, record_id: str, *, keep_paths: bool) -> set[str]:
         if record_id not in (files.read_exact(path) or ""):
             continue
         change = journal.read_entry(path)
+        by_path = {entry["path"]: entry for entry in change["files"]}
         for entry in [entry for entry in change["files"] if entry.get("id") == record_id]:
             paths.add(entry["path"])
             folder, _, name = entry["path"].rpartition("/")
             change["listings"].get(folder, {}).pop(link_target(name), None)
+            listing = by_path.get(f"{folder}/{LISTING}", {})  # journalled whole when its branch moved
+            for side in filter(listing.get, ("before", "after")):
+                listing[side] = updated_listing(listing[side], folder, {link_target(name): None})
             change["subject"] = record_id
             entry.update(before=None, after=None, undoable=False)
             if not keep_paths:

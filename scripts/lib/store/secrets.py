@@ -11,25 +11,26 @@ import re
 MASK = "(redacted)"
 _START = r"(?<![A-Za-z0-9])"
 _NAMES = (
-    r"passw(?:or)?d|passphrase|(?-i:_PASS)|pwd|secret|token"
+    r"""passw(?:or)?d|passphrase|(?-i:_PASS)|_pass(?= ?[=:] ?["'][^"'\s]{0,200}\d)|pwd|secret|token"""
     r"|(?:api|access|private|secret|account|encryption|signing|master)[_ -]?key(?:_base)?"
 )
 # What stands between a name and its value in code, Markdown and prose.
 _ASSIGNS = (
-    r"""(?:\\?["'`]|\*\*)?(?: for [\w -]{1,40}?(?= is ))?"""
-    r"[ \t]{0,8}(?:=>|:=|=|:(?!:)|：| is |[是为][:：]?)(?:\*\*)?[ \t]{0,8}"
+    r"""(?:\\?["'`]\]?|\*\*)?(?: for [\w -]{1,40}?(?= is ))?[ \t]{0,40}"""
+    r"(?:=>|:=|=|:(?!:)|：| is (?:now )?|(?:[是为]|已?[改换设][为成]了?)[:：]?)(?:\*\*)?[ \t]{0,40}"
 )
-# Looser joints, which count only before a string.
+# Looser joints, which count only before a string, or before one that does not read as a name.
+_UNLIKE_A_NAME = r"""(?=["'](?![a-z]+(?:-[a-z\d]+)+["'])(?=[^"'\s]{0,200}\d)[^"'\s]{0,200}[a-z])"""
 _DECLARES = (
     r"(?:(?:\[\d{0,4}\]|:[\w&'<>\[\]?|. ]{1,40}?| {1,20}string) {0,20}= {0,8}"  # a type: `KEY: &str = `
-    r"""|(?<=[A-Z])(?:[ \t]{1,40}|["'], ?)"""  # `#define KEY `, `define('KEY', `
-    r"""|[ (](?=["'][^"'\s]{0,200}\d))(?=[buL@]?["'])"""  # `setPassword(`
+    r"|(?<=[A-Z])[ \t]{1,40}"  # `#define KEY `
+    rf"""|(?:(?<=[A-Z])["'], ?|(?<=d)[ (]){_UNLIKE_A_NAME})(?=[buL@]?["'])"""  # `'KEY', `, `setPassword(`
 )
 # The name and the value as two fields, as in a container's `env`.
 _PAIRS = r"""["']?,?\s{1,40}["']?(?:[\w.-]{1,200}\.)?value["']? ?[=:] ?"""
 _VALUE = (
     r"""(?:[buL@]?\\?"([^"\\\n]{4,200})\\?"|[bu]?'([^'\n]{4,200})'"""
-    r"|[`“]?([!#-&*-+\--:<-\[^_a-z|~]{6,}+)(?![(]))"
+    r"|[`“「]?([!#-&*-+\--:<-\[^_a-z|~]{6,}+)(?![(]))"
 )
 
 # kind, trigger words in lower case, pattern
@@ -83,7 +84,13 @@ PATTERNS = (
         ("bearer ", "authorization: "),
         r"(?i:bearer|authorization: (?:basic|token)) +([A-Za-z0-9._~+/=-]{16,})",
     ),
-    ("command password", ("mysql",), r"""mysql(?>[^\n]{0,200}? -u)[^\n]{0,100}? -p['"]?([!#-&(-_a-~]{4,})"""),
+    (
+        "command password",
+        ("mysql",),
+        r"""mysql(?>[^\n]{0,200}? --?u)[^\n]{0,100}? -p['"]?([!#-&(-_a-~]{4,})""",
+    ),
+    ("command password", ("identified by",), r"(?:IDENTIFIED BY|(?<=') identified by) '([^'\n]{4,200})'"),
+    ("URL password", ("@tcp(",), r"(?<=\w):([^\s:]{4,200})@tcp\("),
     (
         "command password",
         ("curl ",),
@@ -95,6 +102,7 @@ PATTERNS = (
         rf"(?i:{_NAMES})(?:{_PAIRS}|{_DECLARES}|{_ASSIGNS}){_VALUE}",
     ),
     ("credential", ("--pass", "--token", "--secret", "--api-key"), rf"(?<=--)(?:{_NAMES}) {_VALUE}"),
+    ("credential", ("env ",), rf"(?m)(?:(?<=^ENV )|(?<=[ `]ENV ))\w{{0,60}}?(?i:{_NAMES}) {_VALUE}"),
     ("credential", ("</password",), r"(?i:password)>([^<\s]{4,200})(?=</)"),
     (
         "credential",
