@@ -38,7 +38,7 @@ def test_every_view_has_an_empty_state_outside_any_project(serve, tmp_path, stor
 def test_a_hand_edit_and_a_branch_switch_show_at_once(repo, site):
     path = Path(repo.capture("The queue holds 40 jobs.")["path"])
     assert "holds 40 jobs" in site.get("/")
-    path.write_text(path.read_text().replace("40", "75"))
+    path.write_text(path.read_text().replace("40 jobs", "75 jobs"))
     assert "holds 75 jobs" in text_of(site.get("/", q="queue"))
     repo.git("switch", "--create", "try/grpc")
     repo.capture("Streams need HTTP/2.")
