@@ -4,6 +4,17 @@ import pytest
 from moorings.lib.drift.source import Source
 
 LAYOUT = [
+    ("kt", "fun f(): Int { return g() }", "fun f(): Int = g()"),
+    ("kt", "override public fun f() {}", "public override fun f() {}"),
+    ("kt", "enum class E {\n A;\n fun f() {}\n}", "enum class E {\n A,\n ;\n fun f() {}\n}"),
+    (
+        "kt",
+        "class A {\n val a: Int\n\n /** x */\n abstract fun g()\n}",
+        "class A {\n val a: Int\n abstract fun g()\n}",
+    ),
+    ("php", "<?php $a = <<<E\na $b\nE;\n", "<?php $a = <<<E\n  a $b\n  E;\n"),
+    ("php", "<?php unset($a); f('\\Unit\\b');", '<?php unset($a,); f("\\Unit\\b");'),
+    ("rs", "fn f() { vec![Some(a)] }", "fn f() { vec![Some(\n a,\n)] }"),
     (
         "py",
         "def f(a,b):\n  return a+b\n",
@@ -96,6 +107,8 @@ LAYOUT = [
 ]
 
 CHANGES = [
+    ("php", "<?php $a = <<<E\na\nE;\n", "<?php $a = <<<E\n  a\nE;\n"),
+    ("kt", "fun f() { g() }", "fun f() = g()"),
     ("py", "x = (a,)", "x = (a)"),
     ("py", "x[a,]", "x[a]"),
     ("py", "for a, in b: pass", "for a in b: pass"),

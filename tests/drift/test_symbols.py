@@ -166,6 +166,12 @@ def test_a_symbol_knows_its_line(extension, name, line):
         ("a.cs", "namespace A.B;\nrecord R(int Amount) { int F(int Amount) => 1; }", "Amount", "R.Amount"),
         ("a.cs", "namespace A.B;\nclass S { void Go() {} }", "A.B.S.Go", "S.Go"),
         ("a.php", "<?php\nnamespace App\\Svc;\nclass S { function go() {} }", "App\\Svc\\S::go", "S.go"),
+        ("a.h", "class DB_EXPORT Batch {\n public:\n void Put(int);\n};", "Batch::Put", "Batch.Put"),
+        ("a.h", "ABSL_NAMESPACE_BEGIN\nnamespace n {\nvoid Set(int);\n}\n", "Set", "n.Set"),
+        ("a.h", "class C { int n_ ABSL_GUARDED_BY(mu_); };", "n_", "C.n_"),
+        ("a.h", "class C { operator bool() const; };", "operator bool", "C.operator bool"),
+        ("a.cc", "TEST(Suite, One) {}\nTEST(Suite, Two) {}", "Suite.Two", "Suite.Two"),
+        ("a.rb", "class Inv\n attr_reader :id, :total\nend", "Inv#total", "Inv.total"),
         ("a.rb", "class Inv\n def [](i); end\nend", "Inv#[]", "Inv.[]"),
         ("a.kt", "class S {\n fun `does a thing`() {}\n}", "does a thing", "S.does a thing"),
         ("a.yml", "steps: [{run: a}]", "steps[0].run", "steps.0.run"),
@@ -180,3 +186,14 @@ def test_a_go_directive_belongs_to_what_follows_it():
     before, after = (Source("a.go", code % suffix) for suffix in (b"html", b"txt"))
     assert after.piece("Other").matches([before.piece("Other").fingerprint()])
     assert not after.piece("Files").matches([before.piece("Files").fingerprint()])
+
+
+def test_a_comment_does_not_end_a_macro():
+    code = b"#define M(x) do { \\\n /* why */ \\\n f(%d); \\\n} while (0)\n"
+    before, after = (Source("a.c", code % n).piece("M") for n in (1, 2))
+    assert not after.matches([before.fingerprint()])
+
+
+def test_only_the_parameters_of_a_type_are_its_members():
+    code = b"record R(int Amount) { public int this[int i] => 1; }\ndelegate void D(int x);"
+    assert Source("a.cs", code).names() == ["R", "R.Amount", "D"]

@@ -248,12 +248,18 @@ LANGUAGES = [
         holes="interpolated_expression",
         ignored="multiline_comment",
         optional=";",
-        unordered="import_header",
+        unordered="import_header visibility_modifier member_modifier inheritance_modifier function_modifier "
+        "class_modifier property_modifier",
         literals={
             "verbatim": "string_literal character_literal",
             "number": "integer_literal real_literal hex_literal",
         },
-        rewrites={"unwrap": "parenthesized_expression", "statements": "statements"},
+        rewrites={
+            "unwrap": "parenthesized_expression",
+            "statements": "statements",
+            "no_commas": "enum_class_body when_entry",
+            "expression_body": "function_body",
+        },
     ),
     _c_family("c", ".c"),
     _c_family("cpp", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .cu"),
@@ -265,8 +271,7 @@ LANGUAGES = [
         types="class_declaration struct_declaration interface_declaration enum_declaration "
         "record_declaration delegate_declaration",
         values="variable_declarator enum_member_declaration parameter",
-        nameless="lambda_expression block anonymous_method_expression indexer_declaration "
-        "operator_declaration conversion_operator_declaration",
+        nameless="lambda_expression block",
         wrappers="variable_declaration field_declaration event_field_declaration",
         positional="enum_member_declaration",
         ignored="preproc_region preproc_endregion",
@@ -285,7 +290,7 @@ LANGUAGES = [
         ".rb .rake .gemspec",
         functions="method singleton_method",
         types="class module",
-        values="assignment",
+        values="assignment call",
         nameless="block do_block",
         wrappers="argument_list call",
         trailing="heredoc_body",
@@ -322,7 +327,8 @@ LANGUAGES = [
         "dynamic_variable_name",
         literals={
             "php": "string encapsed_string",
-            "verbatim": "heredoc nowdoc shell_command_expression text",
+            "closing_margin": "heredoc nowdoc",
+            "verbatim": "shell_command_expression text",
             "number": "integer float",
             "caseless": "boolean null",
         },
@@ -331,6 +337,7 @@ LANGUAGES = [
             "short_array": "array_creation_expression list_literal",
             "optional_braces": "compound_statement",
             "else_if": "if_statement",
+            "no_commas": "unset_statement",
             "no_empty_arguments": "object_creation_expression",
         },
     ),

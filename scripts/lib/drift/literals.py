@@ -87,6 +87,13 @@ def heredoc(text: str) -> str:
     return _string("<<", dedent(text))
 
 
+def closing_margin(text: str) -> str:
+    """PHP takes the closing line's margin off every line."""
+    last = text.rpartition("\n")[2]
+    margin = len(last) - len(last.lstrip())
+    return verbatim(re.sub(rf"\n[ \t]{{0,{margin}}}", "\n", text))
+
+
 def ruby(text: str, unknown: str = "\ue000") -> str:
     """Single quotes take escapes literally."""
     prefix, quote, body = _split(text)
@@ -97,6 +104,8 @@ def ruby(text: str, unknown: str = "\ue000") -> str:
 
 def php(text: str) -> str:
     """As Ruby, but an escape that means nothing keeps its backslash."""
+    if text.startswith('"'):
+        text = re.sub(r"(?s)\\.", lambda match: "\\" * (match[0][1] in "abNU") + match[0], text)
     return ruby(text, unknown="\ue000" if re.search(r"\\[e$]", text) else "\\")
 
 
@@ -153,6 +162,6 @@ READERS: dict[str, Callable[[str], str]] = {
     reader.__name__: reader
     for reader in (
         *(python, escaped, template, typed, rust, text_block, heredoc, ruby, php),
-        *(jsx, verbatim, caseless, macro, number, double),
+        *(jsx, verbatim, caseless, macro, number, double, closing_margin),
     )
 }

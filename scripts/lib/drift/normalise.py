@@ -5,6 +5,7 @@ The string holds tokens and the shape of the tree, never the names of node kinds
 
 from __future__ import annotations
 
+import re
 from itertools import groupby
 
 from .literals import HOLE, READERS, STRING, verbatim
@@ -51,6 +52,8 @@ def normal_form(root: SgNode, language: Language) -> str:
 
 
 def _significant(gap: str) -> str:
+    if "/" in gap:  # Kotlin's hidden semicolon can swallow a comment
+        gap = re.sub(r"//.*|/\*(?s:.*?)\*/", "", gap)
     return "".join(gap.split()).strip(";\\")
 
 

@@ -49,7 +49,11 @@ def no_trailing_comma(items: Items) -> Items:
 
 def lone_comma_counts(node: SgNode, items: Items) -> Items:
     """`(a,)` is a tuple and `(a)` is not."""
-    return items if items.count(",") == 1 and items[0] not in ("[", "{") else no_trailing_comma(items)
+    if items.count(",") != 1 or items[0] in ("[", "{"):
+        return no_trailing_comma(items)
+    name = node.prev() if node.kind() == "token_tree" else None  # in a macro, `Some(a,)` is still a call
+    is_call = name and name.kind() == "identifier" and name.range().end.index == node.range().start.index
+    return no_trailing_comma(items) if is_call else items
 
 
 def unwrap(node: SgNode, items: Items) -> Items:
@@ -183,6 +187,13 @@ def bare_body(node: SgNode, items: Items) -> Items:
     return items
 
 
+def expression_body(node: SgNode, items: Items) -> Items:
+    """`{ return a }` is `= a`."""
+    body = _members(items[1]) if len(items) == 3 and items[0] == "{" else []
+    jump = _members(body[1]) if len(body) == 2 else []
+    return ["=", jump[1]] if len(jump) == 2 and jump[0] == "return" else items
+
+
 def no_semicolon_after_jump(node: SgNode, items: Items) -> Items:
     return items[:1] if _members(items[0])[0] in ("return", "break", "continue") else items
 
@@ -239,6 +250,6 @@ RULES: dict[str, Callable[[SgNode, Items], Items]] = {
             sorted_list,
         ),
         *(bare_body, no_semicolon_after_jump, bare_arguments, braces, symbol_key, short_array),
-        *(semicolons_count, not_a_block, else_if, tuple_after_keyword),
+        *(semicolons_count, not_a_block, else_if, tuple_after_keyword, expression_body),
     )
 }

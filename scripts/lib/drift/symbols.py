@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache, partial
 
+from . import macros
 from .normalise import normal_form
 from .piece import Piece
 from .rewrites import group
@@ -20,17 +21,22 @@ _NAME_FIELDS = ("name", "declarator", "left", "key", "property")
 _PATTERNS = ("pattern_list", "tuple_pattern", "object_pattern", "array_pattern", "left_assignment_list")
 _CALLABLE = ("function_expression", "generator_function", "arrow_function")
 _PUNCTUATION = ("(", ")", ",", ";")
+_TEST_MACROS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
+_HAVE_COMPONENTS = ("record_declaration", "class_declaration", "struct_declaration")
+_ACCESSORS = ("attr_reader", "attr_writer", "attr_accessor")
 
 
 def parse(text: str, language: Language) -> SgNode:
     from ast_grep_py import SgRoot
 
+    text = helped = macros.without_comments(text) if language.macros else text
+    if language.macros:
+        helped = macros.tamed(text)
+    elif language.needs_semicolon:
+        # The semicolon takes the place of a space, so every position stays as it is.
+        helped = re.sub(language.needs_semicolon, r"\1;", text)
     root = SgRoot(text, language.grammar).root()
-    if not language.needs_semicolon:
-        return root
-    # The semicolon takes the place of a space, so every position stays as it is.
-    helped, count = re.subn(language.needs_semicolon, r"\1;", text)
-    return min(SgRoot(helped, language.grammar).root(), root, key=_unparsed) if count else root
+    return root if helped == text else min(SgRoot(helped, language.grammar).root(), root, key=_unparsed)
 
 
 def _unparsed(root: SgNode) -> int:
@@ -110,6 +116,16 @@ def _names(node: SgNode, role: str, language: Language) -> list[list[str]]:
     kind = node.kind()
     if kind.endswith("_specifier") and (node.field("body") is None or _is_typedef_of_itself(node)):
         return []
+    if kind in ("parameter", "formal_parameter") and node.ancestors()[1].kind() not in _HAVE_COMPONENTS:
+        return []
+    if kind == "call":
+        method, arguments = node.field("method"), node.field("arguments")
+        if method is None or arguments is None or method.text() not in _ACCESSORS:
+            return []
+        return [[item.text()[1:]] for item in arguments.children() if item.kind() == "simple_symbol"]
+    head = node.field("declarator") if kind == "function_definition" else None
+    if head is not None and (words := re.findall(r"\w+", head.text()))[1:] and words[0] in _TEST_MACROS:
+        return [words[1:3]]
     fields = ("type",) if role == "extension" else _NAME_FIELDS
     named = next((found for field in fields if (found := node.field_children(field))), None)
     if named is None:
@@ -144,6 +160,10 @@ def _parts(node: SgNode) -> list[str]:
         return [node.text().strip("`")]
     if kind in ("operator_name", "destructor_name", "setter", "computed_property_name"):
         return ["".join(node.text().split())]
+    if kind == "attributed_declarator":
+        return _parts(_named_children(node)[0])
+    if kind == "operator_cast":
+        return [" ".join(node.text().partition("(")[0].split())]
     if kind.endswith("declarator"):
         inner = node.field("declarator") or next(iter(_named_children(node)[-1:]), None)
         return _parts(inner) if inner is not None else []
