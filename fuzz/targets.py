@@ -135,7 +135,10 @@ def note_file(inputs):
     meta = inputs.changed(
         {**STORED, "anchors": ANCHORS}, ["supersedes", "session", "archived_from", "source"]
     )
-    text = render(meta, f"Retry [[seed]] {inputs.text()}")
+    try:
+        text = render(meta, f"Retry [[seed]] {inputs.text()}")
+    except MooringsError:  # a header that Moorings refuses to write
+        return note_file(inputs)
     return as_bytes(inputs.damaged(text) if inputs.random() < 0.6 else text)
 
 

@@ -49,3 +49,12 @@ def test_bad_settings_are_named(repo, store):
     assert "did you mean context_budget" in messages(repo.json("doctor", status=1))[0]
     (store / "config.yaml").write_text("context_budget: lots\n")
     assert "context_budget" in messages(repo.json("doctor", status=2))[0]
+
+
+def test_a_link_or_fingerprint_that_no_file_can_be_named_after_costs_one_note(repo):
+    repo.commit({"app.py": "A = 1\n"})
+    path = Path(repo.capture("Logs rotate")["path"])
+    odd = f'related: "a\\u0000b"\nanchors: [{{target: app.py, prints: [{"f" * 300}]}}]\ntype:'
+    path.write_text(path.read_text().replace("type:", odd, 1))
+    assert [item["anchor"] for item in repo.json("detect-changes", status=1)["stale"]] == ["app.py"]
+    assert {problem["path"] for problem in repo.json("doctor", status=1)["problems"]} == {str(path)}

@@ -27,7 +27,7 @@ def is_private(path: str) -> bool:
 
 
 def _path(home: str, digest: str) -> str:
-    return state_path(home, "baselines", digest if digest.isalnum() else "-")
+    return state_path(home, "baselines", digest[:40] if digest.isalnum() else "-")
 
 
 def keep(memory: Memory, path: str, piece: Piece) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _LONG_DEFINE = r"(?m)^[ \t]*#[ \t]*define\b(?:.*\\\n)*.*"
-_COMMENT = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*|(?P<comment>/\*(?:\\\n|.)*?\*/)"""
+_COMMENT = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*|(?P<comment>/\*(?:\\\n|.)*?\*/)|/\*(?s:.*)"""
 # ABSL_NAMESPACE_BEGIN or Q_OBJECT, alone on a line
 _MARKER = r"(?m)^((?=[A-Z_]*(?:_BEGIN|_END|BEGIN_|END_)|[ \t]*Q_OBJECT$)[ \t]*[A-Z_]+)[A-Z](?=\n(?!\s*[,=]))"
 # class LEVELDB_EXPORT Status {

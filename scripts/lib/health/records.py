@@ -106,7 +106,7 @@ def _is_file(memory: Memory, record: Record, target: str) -> bool:
     places += [(memory.project.root, memory.project.root)] if memory.project else []
     paths = [(os.path.join(start, target.lstrip("/")), boundary) for start, boundary in places]
     return "://" in target or any(
-        is_within(path, boundary) and os.path.exists(path) for path, boundary in paths
+        os.path.exists(path) and is_within(path, boundary) for path, boundary in paths
     )
 
 
