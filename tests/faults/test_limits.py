@@ -125,3 +125,10 @@ def test_the_web_page_refuses_and_goes_on(repo, web_server):
     assert is_refusal(post("apply", DEEP), "not valid JSON")
     assert post("save", '{"body": "Orders ship daily"}')["change"]
     assert repo.bodies("--all") == ["Orders ship daily"]
+
+
+def test_a_header_line_of_spaces_up_to_the_limit_is_read_in_good_time(repo):
+    path = Path(repo.capture("Logs rotate")["path"])
+    for number in range(40):
+        path.with_name(f"{number}.md").write_text("---\ntitle: a\nb" + " " * 60_000 + "c\n---\nText\n")
+    assert repo.json("list")["total"] == 41

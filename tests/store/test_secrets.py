@@ -90,6 +90,7 @@ def test_secrets_are_masked_once(text, secret):
         'Needs ["DB_PASSWORD", "DATABASE", "PORT"], and ("USERNAME", "PASSWORD", "EMAIL")',
         "The secret 'tls-cert-2024'; get_password('payments-db-2'); Unexpected token 'h264video'",
         'first_pass = "enabled"; row["password"] = hashed; 密码改为 bcrypt 存储; ENV TOKEN_TTL 3600',
+        'title: "-----BEGIN PRIVATE KEY----- opens it"\r\n---\r\nIt ends in -----END PRIVATE KEY-----\r\n',
         "CACHE_KEY=orders-by-customer-v2-2027; first_pass=enabled",
         "重置密码 reset_v2 接口，密钥 keys2.yml，token 是 OAuth2.0 的",
     ],

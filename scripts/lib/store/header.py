@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-KEY_LINE = re.compile(r"""("[^"]*"|'[^']*'|[^\s#:：-][^:：]*?)[ \t]*[:：][ \t]*(.*)""")
+KEY_LINE = re.compile(r"""("[^"]*"|'[^']*'|[^\s#:：-](?:[^:：]*[^:： \t])?)[ \t]*[:：][ \t]*(.*)""")
 # In these, an unquoted ` #44` is an issue number or a tag, not a comment.
 PROSE_KEYS = ("title", "description", "name", "summary", "tags")
 HASH_IN_PROSE = re.compile(r"""(?:[^"'\[{|>#][^#]*\s)?#[^\s#].*""")

@@ -39,7 +39,7 @@ PATTERNS = (
         "private key",
         ("private key",),
         r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
-        r"(?:(?:(?!-----BEGIN|\n---\n|\n[a-z_]{1,30}: )[\s\S]){0,16000}?"  # never across a header's lines
+        r"(?:(?:(?!-----BEGIN|\n---\s|\n[a-z_]{1,30}: )[\s\S]){0,16000}?"  # never across a header's lines
         r"-----END [A-Z ]{0,50}-----|(?:\s+[A-Za-z0-9+/=]{20,})+)",
     ),
     ("AWS key", ("akia", "asia"), _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
