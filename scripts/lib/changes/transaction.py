@@ -113,8 +113,9 @@ class Transaction:
             if record is None or safe != text:
                 record = parse_record(scope, relpath, safe)
             record.hash = files.digest(safe)
-        elif record is None and entry is not None and entry["before"] is not None:
-            record = parse_record(scope, relpath, entry["before"])  # a purge finds its snapshots by id
+        elif record is None and not self.undoes and entry is not None and entry["before"] is not None:
+            # A purge finds its snapshots by id. An undo has that already, and is spared the parser.
+            record = parse_record(scope, relpath, entry["before"])
         if entry is not None and record is not None:
             entry["id"] = record.id
         self.records[scope, relpath] = None if safe is None else record
