@@ -29,8 +29,9 @@ _ACCESSORS = ("attr_reader", "attr_writer", "attr_accessor")
 def parse(text: str, language: Language) -> SgNode:
     from ast_grep_py import SgRoot
 
-    text = helped = macros.without_comments(text) if language.macros else text
+    helped = text
     if language.macros:
+        text = macros.without_comments(text)
         helped = macros.tamed(text)
     elif language.needs_semicolon:
         # The semicolon takes the place of a space, so every position stays as it is.
