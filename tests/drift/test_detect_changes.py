@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -132,3 +133,13 @@ def test_a_path_may_start_with_the_name_of_the_repository(repo):
     repo.commit({"limit.py": "LIMIT = 1\n"})
     answer = repo.capture("The limit is low", "--anchor", f"{repo.path.name}/limit.py::LIMIT")
     assert answer["anchors"] == ["limit.py::LIMIT"]
+
+
+def test_two_notes_with_one_id_are_both_checked(repo):
+    repo.commit({"a.py": "A = 1\n", "b.py": "B = 1\n"})
+    first = repo.capture("The limit is low", "--anchor", "a.py")
+    second = repo.capture("Batches stay small", "--anchor", "b.py")
+    path = Path(second["path"])
+    path.write_text(path.read_text().replace(second["id"], first["id"]))
+    repo.commit({"a.py": "A = 2\n", "b.py": "B = 2\n"})
+    assert [item["anchor"] for item in repo.json("detect-changes", status=1)["stale"]] == ["a.py", "b.py"]

@@ -29,8 +29,8 @@ def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
     touched = [*changed, *[change["from"] for change in changed.values() if "from" in change]]
     report: dict[str, Entries] = {"stale": [], "stale_before": [], "moved": [], "unconfirmed": []}
     moored: dict[str, dict[str, Record]] = {}  # path, folder or glob -> its notes by id
-    notes = {record.id: record for record in _anchored(memory, for_review=since is not None)}
-    for record in notes.values():
+    stale: dict[str, Record] = {}
+    for record in _anchored(memory, for_review=since is not None):
         verdicts = inspector.judge(record)
         for anchor, verdict in verdicts:
             for target in {anchor["target"], verdict.target}:
@@ -43,6 +43,8 @@ def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
             paths = {targets.split(drift["anchor"])[0], drift["path"]}
             is_older = since is not None and not any(_covered(path, touched) for path in paths)
             report["stale_before" if is_older else "stale"].append({**named(record), **drift})
+            if not is_older:
+                stale[record.id] = record
     report["stale"].sort(key=lambda entry: (entry["path"], entry["line"], entry["id"]))
     for entry in report["stale"]:  # work committed long ago is still the cause
         if not targets.is_set(entry["path"]):
@@ -55,7 +57,7 @@ def detect(memory: Memory, since: str | None = None) -> dict[str, Any]:
         "since": since,
         "changes": changes,
         **report,
-        "dependents": _dependents(memory, {entry["id"]: notes[entry["id"]] for entry in report["stale"]}),
+        "dependents": _dependents(memory, stale),
         "nearby": _nearby(changes, moored),
         "suggested_actions": _actions(report),
     }
